@@ -1,0 +1,1 @@
+"""Deskhand: a private desktop assistant."""

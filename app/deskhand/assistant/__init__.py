@@ -1,0 +1,1 @@
+"""One turn of a conversation, for any front end."""

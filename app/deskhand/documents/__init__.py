@@ -1,0 +1,1 @@
+"""Passages, the library, cited answers and summaries."""

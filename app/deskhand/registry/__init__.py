@@ -1,0 +1,1 @@
+"""Manifests, and where skills come from."""

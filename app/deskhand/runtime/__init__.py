@@ -1,0 +1,1 @@
+"""Running a skill: its process, the host's services and workflows."""

@@ -1,0 +1,1 @@
+"""What the host does for a skill, once it has checked the manifest."""

@@ -1,0 +1,1 @@
+"""What Deskhand keeps: chats, calls, settings and secrets."""

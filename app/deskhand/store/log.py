@@ -1,0 +1,117 @@
+"""The log of calls."""
+
+import json
+import os
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from typing import Any
+
+import psutil
+
+from deskhand.calls import Call, Envelope
+from deskhand.sdk import Json, SkillError
+from deskhand.store.database import Database
+
+
+@dataclass(frozen=True)
+class Entry:
+    """A line of the log, without the call's result."""
+
+    number: int
+    id: str
+    skill: str
+    request: str
+    chat: int | None
+    parent: str | None
+    started: float
+    status: str
+    seconds: float | None
+
+
+def _call(row: Json) -> Call:
+    envelope = json.loads(row["envelope"])
+    return Call(
+        arguments=json.loads(row["arguments"]),
+        routing=json.loads(row["routing"]),
+        envelope=envelope and Envelope(**envelope),
+        **{name: row[name] for name in ("skill", "request", "chat", "parent", "id", "started")},
+    )
+
+
+class CallLog:
+    def __init__(self, database: Database) -> None:
+        self._database = database
+
+    def save(self, call: Call) -> None:
+        """Add a call, or record how it ended."""
+        seconds = call.envelope.meta.get("seconds") if call.envelope else None
+        parts = [
+            json.dumps(p) for p in (call.arguments, call.routing, call.envelope and call.envelope.as_json())
+        ]
+        with self._database.write() as db:
+            db.execute(
+                """insert into calls
+                (id, skill, request, chat, parent, started, status, seconds, process, arguments, routing, envelope)
+                values (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?) on conflict (id) do update set
+                status = excluded.status, seconds = excluded.seconds, arguments = excluded.arguments,
+                routing = excluded.routing, envelope = excluded.envelope""",
+                [
+                    call.id,
+                    call.skill,
+                    call.request,
+                    call.chat,
+                    call.parent,
+                    call.started,
+                    call.status,
+                    seconds,
+                ]
+                + [os.getpid(), *parts],
+            )
+
+    def _select(self, clause: str, parameters: Sequence[Any] = ()) -> list[Call]:
+        return [_call(row) for row in self._database.query(f"select * from calls {clause}", parameters)]
+
+    def get(self, call: str) -> Call | None:
+        return next(iter(self._select("where id = ?", [call])), None)
+
+    def of_request(self, request: str, *, nested: bool = True) -> list[Call]:
+        """In the order that they began."""
+        return self._select("where request = ? and (? or parent is null) order by number", [request, nested])
+
+    def latest(self, limit: int = -1) -> list[Call]:
+        return self._select("order by number desc limit ?", [limit])
+
+    def entries(
+        self,
+        *,
+        skill: str = "",
+        status: str | None = None,
+        chat: int | None = None,
+        request: str | None = None,
+        before: int | None = None,
+        limit: int = 200,
+    ) -> list[Entry]:
+        """Newest first. `skill` is any part of a name; `before` is an entry's number, for paging."""
+        filters = {
+            "instr(skill, ?)": skill or None,
+            "status = ?": status,
+            "chat = ?": chat,
+            "request = ?": request,
+            "number < ?": before,
+        }
+        used = {test: value for test, value in filters.items() if value is not None}
+        rows = self._database.query(
+            f"select {', '.join(Entry.__annotations__)} from calls where {' and '.join(used) or 1}"
+            " order by number desc limit ?",
+            [*used.values(), limit],
+        )
+        return [Entry(**row) for row in rows]
+
+    def close_abandoned(self) -> None:
+        """End the calls whose process died while they ran."""
+        error = SkillError("interrupted", "Deskhand was closed while this call ran.").as_json()
+        for row in self._database.query("select * from calls where status = 'running'"):
+            if not psutil.pid_exists(row["process"]):
+                self.save(
+                    replace(_call(row), envelope=Envelope("cancelled", None, error, {"skill": row["skill"]}))
+                )
