@@ -1,0 +1,81 @@
+# Model-written requests that the router learns from.
+- {text: "what does the spec require for passwords", attachments: [md]}
+- {text: "报告认为销量下滑的原因是啥", attachments: [pptx]}
+- {text: "which slide talks about pricing and what does it claim", attachments: [pptx]}
+- {text: "does it say anything on allergies", attachments: [txt]}
+- {text: "who's liable if the goods arrive broken", attachments: [pdf]}
+- "我的资料里关于年假是怎么规定的"
+- {text: "Based on these two, who is responsible for repairs?", attachments: [pdf, docx]}
+- "how is the bonus calculated in my offer letter"
+- "从我的文件库里找答案，项目验收标准是什么"
+- {text: "quote the part about refunds", attachments: [pdf]}
+- {text: "Could you tell me whether remote work is permitted here?", attachments: [odt]}
+- {text: "里面有没有竞业限制", attachments: [pdf]}
+- "find the answer in my documents, when is the lease up for renewal"
+- {text: "when does the contract end", attachments: [pdf]}
+- {text: "is there a penalty for paying early", attachments: [pdf]}
+- {text: "这篇论文用了什么方法", attachments: [pdf]}
+- "from my saved reports what was last year's headcount"
+- {text: "what should I bring according to the letter", attachments: [png]}
+- {text: "哪一页提到了退款，怎么说的", attachments: [pdf]}
+- {text: "who signs off on expenses", attachments: [docx]}
+- {text: "what dose does the leaflet recommend for children", attachments: [jpg]}
+- "按员工手册，出差住宿标准多少"
+- {text: "I'm meeting the lawyer tomorrow and can't remember if there's a non-compete in here. Is there?", attachments: [docx]}
+- "per ~/Docs/bylaws.pdf what's a quorum"
+- {text: "is parking included", attachments: [docx]}
+- {text: "违约金是多少", attachments: [pdf]}
+- "does my policy cover water damage"
+- {text: "did anyone object to the budget in these minutes", attachments: [docx, docx]}
+- {text: "根据说明书，怎么恢复出厂设置", attachments: [pdf]}
+- {text: "am I eligible, going by these rules", attachments: [html]}
+- {text: "does the syllabus allow late homework", attachments: [pdf]}
+- {text: "书里主角为什么离家", attachments: [epub]}
+- {text: "why did margins fall, per this report", attachments: [pdf]}
+- {text: "what time is check-in according to this", attachments: [pdf]}
+- "which of my contracts auto renew and on what terms"
+- "查查我的文档，房贷利率是多少"
+- {text: "what does clause 8 mean for me", attachments: [pdf]}
+- "in my papers, what interest rate is the mortgage on"
+- {text: "这些文件里谁反对过这个方案", attachments: [folder]}
+- {text: "what did we decide about the launch", attachments: [md]}
+- {text: "what sample size did they use", attachments: [pdf]}
+- {text: "第七条是什么意思", attachments: [docx]}
+- {text: "cite the page where the deadline is given", attachments: [pdf]}
+- "check my library: which vendor did we pick for hosting and why"
+- {text: "where does it mention overtime", attachments: [docx]}
+- {text: "会上最后定了谁负责", attachments: [docx]}
+- {text: "what's the notice period", attachments: [pdf]}
+- {text: "wat is the late fee", attachments: [pdf]}
+- {text: "试用期多长", attachments: [pdf]}
+- {text: "what did the surveyor say about the roof", attachments: [pdf]}
+- {text: "is the word indemnify explained anywhere in it", attachments: [pdf]}
+- "保单保不保意外骨折"
+- "how many vacation days do I get according to the handbook"
+- "and what does it say about termination"
+- {text: "how much is the deposit", attachments: [pdf]}
+- "那关于续约它是怎么写的"
+- {text: "what happens if I cancel", attachments: [pdf]}
+- {text: "read this and tell me whether I need a visa", attachments: [pdf]}
+- {text: "给出原文出处：保修几年", attachments: [pdf]}
+- "ask my docs how to reset the router"
+- {text: "what risks do these proposals raise about staffing", attachments: [folder]}
+- {text: "押金啥时候退", attachments: [jpg]}
+- {text: "do these agree on who owns the IP", attachments: [pdf, pdf]}
+- {text: "who is the narrator's sister", attachments: [epub]}
+- {text: "can i sublet", attachments: [pdf]}
+- {text: "照这个规定我能报销吗", attachments: [pdf]}
+- {text: "what error code means the filter is blocked", attachments: [pdf]}
+- {text: "what is she asking me to do", attachments: [eml]}
+- {text: "请依据附件回答：报名需要什么条件", attachments: [pdf]}
+- "what do my documents say about the warranty on the boiler"
+- {text: "how do the authors define resilience", attachments: [pdf]}
+- {text: "合同里允许转租吗", attachments: [docx]}
+- "look through my files and tell me what my deductible is"
+- {text: "are pets allowed under this lease", attachments: [pdf]}
+- {text: "what evidence backs the second claim", attachments: [pdf]}
+- {text: "对方在邮件里要求什么时候交货", attachments: [eml]}
+- {text: "what are the prerequisites", attachments: [pdf]}
+- {text: "according to the manual how do I descale it", attachments: [pdf]}
+- {text: "这两份材料对付款方式怎么说", attachments: [pdf, docx]}
+- {text: "answer from the attached: what torque for the wheel nuts", attachments: [pdf]}

@@ -1,0 +1,81 @@
+# Model-written requests that the router learns from.
+- {text: "what camera was used", attachments: [jpg]}
+- {text: "里面有几个工作表", attachments: [xlsx]}
+- {text: "inspect the file attributes", attachments: [docx]}
+- "stat /var/tmp/export.csv"
+- {text: "the print shop charges per page, how many will I pay for", attachments: [pdf]}
+- {text: "这张照片啥时候拍的", attachments: [jpg]}
+- {text: "whats the mime type", attachments: [dat]}
+- {text: "who's the author of this document", attachments: [docx]}
+- "第二个文件有多大"
+- {text: "which pdf version is it", attachments: [pdf]}
+- {text: "file info", attachments: [mp4]}
+- {text: "有没有加密", attachments: [pdf]}
+- {text: "how many kb", attachments: [svg]}
+- {text: "last saved when", attachments: [rtf]}
+- {text: "describe this file", attachments: [odt]}
+- "~/桌面/简历.pdf 的文件信息"
+- {text: "was this changed after Monday", attachments: [xlsx]}
+- {text: "does the file carry my name in its hidden info", attachments: [pdf]}
+- {text: "这是什么格式的文件", attachments: [dat]}
+- {text: "how old is this file", attachments: [txt]}
+- "what format is that in"
+- {text: "一共多少张幻灯片", attachments: [pptx]}
+- {text: "which of these is the bigger file", attachments: [pdf, docx]}
+- {text: "basic facts: type, size, dates", attachments: [csv]}
+- {text: "who edited it last", attachments: [docx]}
+- {text: "图片分辨率多少", attachments: [png]}
+- "how big is the second one"
+- {text: "page count for each", attachments: [pdf, pdf]}
+- {text: "占多少空间", attachments: [mp4]}
+- {text: "is this A4 or letter", attachments: [pdf]}
+- {text: "width and height in pixels", attachments: [webp]}
+- {text: "查看元数据", attachments: [pdf]}
+- {text: "creation date pls", attachments: [docx]}
+- {text: "which program made this", attachments: [pdf]}
+- {text: "check the exif", attachments: [jpeg]}
+- {text: "超过10兆了吗", attachments: [pdf]}
+- {text: "is it too big to email", attachments: [pptx]}
+- {text: "what are the dimensions of this picture", attachments: [png]}
+- {text: "谁最后改过这个文档", attachments: [docx]}
+- {text: "how many megabytes are we talking", attachments: [mov]}
+- {text: "file size?", attachments: [zip]}
+- {text: "这个有几页", attachments: [pdf]}
+- {text: "what kind of file is this", attachments: [bin]}
+- {text: "is this really a jpeg", attachments: [jpg]}
+- {text: "how heavy is this attachment", attachments: [eml]}
+- {text: "最后修改时间", attachments: [xlsx]}
+- "size and date of C:\\temp\\backup.zip"
+- {text: "give me the details of the file, not its contents", attachments: [pdf]}
+- {text: "大小、类型、日期都列一下", attachments: [odt]}
+- {text: "timestamp on this", attachments: [log]}
+- "properties of ~/Downloads/setup.dmg"
+- {text: "用什么软件生成的", attachments: [pdf]}
+- {text: "how many pages is this", attachments: [pdf]}
+- "number of pages in thesis.pdf"
+- {text: "how long is this pdf in pages", attachments: [pdf]}
+- {text: "看看基本属性", attachments: [epub]}
+- {text: "how many sheets does the workbook have", attachments: [xlsx]}
+- {text: "tell me about this file's properties", attachments: [epub]}
+- {text: "这文件是哪天建的", attachments: [csv]}
+- {text: "when was this photo taken", attachments: [jpg]}
+- {text: "is this pdf encrypted", attachments: [pdf]}
+- {text: "文件多大", attachments: [zip]}
+- {text: "Could you tell me the document's title property?", attachments: [pdf]}
+- {text: "The portal takes 5 MB at most. Is mine under that?", attachments: [pdf]}
+- {text: "how many slides", attachments: [pptx]}
+- {text: "纸张是A4的吗", attachments: [pdf]}
+- {text: "get info", attachments: [pptx]}
+- {text: "show metadata", attachments: [jpg]}
+- {text: "作者是谁，看下属性", attachments: [docx]}
+- {text: "how large is this recording", attachments: [mp3]}
+- {text: "is this file empty", attachments: [txt]}
+- {text: "打印按页收费，帮我看下页数", attachments: [docx]}
+- {text: "what resolution is this image", attachments: [png]}
+- {text: "it has no extension so what is it", attachments: [dat]}
+- {text: "when did I create this", attachments: [md]}
+- {text: "请告诉我这个文件的创建日期", attachments: [txt]}
+- {text: "when was this last modified", attachments: [xlsx]}
+- {text: "how much space does it take", attachments: [folder]}
+- {text: "长宽各多少像素", attachments: [jpeg]}
+- {text: "meta data on this", attachments: [pdf]}

@@ -1,0 +1,81 @@
+# Model-written requests that the router learns from.
+- {text: "unmerge this", attachments: [pdf]}
+- {text: "太大了传不上去", attachments: [pdf]}
+- {text: "make one out of two", attachments: [pdf, pdf]}
+- {text: "divide into two documents", attachments: [pdf]}
+- {text: "make this smaller", attachments: [pdf]}
+- {text: "附件接在正文后面", attachments: [pdf, pdf]}
+- "concatenate the ones you found"
+- "now rotate it left"
+- {text: "给PDF瘦瘦身", attachments: [pdf]}
+- {text: "save the first two pages as a new pdf", attachments: [pdf]}
+- {text: "turn every page 90 degrees clockwise", attachments: [pdf]}
+- {text: "从第十页分成两个文件", attachments: [pdf]}
+- {text: "separate the appendix from page 30 on", attachments: [pdf]}
+- {text: "too big to email, get it under 2 MB", attachments: [pdf]}
+- {text: "flip it 180", attachments: [pdf]}
+- {text: "请将所有页面顺时针旋转九十度", attachments: [pdf]}
+- {text: "move page 3 to the front", attachments: [pdf]}
+- {text: "reorder as 2,1,3", attachments: [pdf]}
+- {text: "页面是横的，摆正", attachments: [pdf]}
+- {text: "put these in one file for the visa application", attachments: [pdf, pdf, pdf]}
+- {text: "drop the cover", attachments: [pdf]}
+- {text: "空白页不要了", attachments: [pdf]}
+- {text: "add this page to the end of my report", attachments: [pdf, pdf]}
+- {text: "break this up every 10 pages", attachments: [pdf]}
+- {text: "reverse the page order", attachments: [pdf]}
+- {text: "减小这个文档的体积", attachments: [pdf]}
+- {text: "keep only pages 3-7", attachments: [pdf]}
+- {text: "delete the last page", attachments: [pdf]}
+- {text: "拆成单页", attachments: [pdf]}
+- {text: "reduce file size", attachments: [pdf]}
+- {text: "I have to tilt my head to read this scan, fix it", attachments: [pdf]}
+- {text: "压缩到5兆以内", attachments: [pdf]}
+- {text: "copy pages 4 through 6 into a new file", attachments: [pdf]}
+- {text: "trim it to the first chapter, pages 1 to 18", attachments: [pdf]}
+- {text: "split into single pages", attachments: [pdf]}
+- {text: "封面去掉", attachments: [pdf]}
+- {text: "remove pages 2 and 4", attachments: [pdf]}
+- {text: "squeeze it down as far as it goes", attachments: [pdf]}
+- "把 甲.pdf 和 乙.pdf 合起来"
+- "shrink ~/Scans/passport.pdf"
+- {text: "one pdf per page please", attachments: [pdf]}
+- {text: "扫反了，倒过来", attachments: [pdf]}
+- {text: "mrege pdfs", attachments: [pdf, pdf]}
+- {text: "bind these receipts into a single pdf", attachments: [pdf, pdf]}
+- {text: "get rid of page 9", attachments: [pdf]}
+- {text: "两份拼成一份", attachments: [pdf, pdf]}
+- {text: "make landscape pages upright", attachments: [pdf]}
+- {text: "cut it in half at page 20", attachments: [pdf]}
+- {text: "第二页转一下", attachments: [pdf]}
+- {text: "I scanned fronts in three batches and need a single file", attachments: [pdf, pdf, pdf]}
+- {text: "combine all the pdfs in this folder", attachments: [folder]}
+- {text: "删掉最后一页", attachments: [pdf]}
+- {text: "optimise this pdf for the web", attachments: [pdf]}
+- {text: "the upload form rejects it for size", attachments: [pdf]}
+- {text: "combine into one document, cover first", attachments: [pdf, pdf, pdf]}
+- {text: "调一下页序，第三页放最前", attachments: [pdf]}
+- {text: "stitch them together", attachments: [pdf, pdf, pdf, pdf]}
+- "still too large, compress more"
+- "再压小一点"
+- {text: "extract page 5 as its own pdf", attachments: [pdf]}
+- {text: "take out the blank page at the end", attachments: [pdf]}
+- {text: "抽出4到6页", attachments: [pdf]}
+- {text: "it's upside down", attachments: [pdf]}
+- {text: "Would you straighten the sideways pages?", attachments: [pdf]}
+- {text: "slim down the brochure", attachments: [pdf]}
+- {text: "文件夹里的PDF合成一个", attachments: [folder]}
+- "rotate C:\\scans\\id.pdf counterclockwise"
+- {text: "merge these", attachments: [pdf, pdf]}
+- {text: "把第8页单独存成PDF", attachments: [pdf]}
+- {text: "pick out 1, 5 and 8", attachments: [pdf]}
+- {text: "rotate page 2", attachments: [pdf]}
+- {text: "只留前三页", attachments: [pdf]}
+- "join a.pdf and b.pdf"
+- {text: "only odd pages", attachments: [pdf]}
+- {text: "append the second to the first", attachments: [pdf, pdf]}
+- {text: "合并这几个", attachments: [pdf, pdf, pdf]}
+- {text: "I just need the signature page as a separate file", attachments: [pdf]}
+- {text: "compress it", attachments: [pdf]}
+- {text: "每五页切一份", attachments: [pdf]}
+- {text: "chop off everything after page 12", attachments: [pdf]}

@@ -1,0 +1,81 @@
+# Model-written requests that the router learns from.
+- {text: "drop the word copy from these names", attachments: [docx, docx]}
+- {text: "这个文件不要了", attachments: [pdf]}
+- {text: "delete these", attachments: [png, png]}
+- {text: "this doesn't belong on the desktop, it goes in Work", attachments: [docx]}
+- "throw away the files you just found"
+- {text: "按年份归档", attachments: [folder]}
+- {text: "give these sensible names like scan-1, scan-2", attachments: [png, png]}
+- {text: "replace spaces with underscores in the filenames", attachments: [folder]}
+- {text: "删掉这几个", attachments: [png, png]}
+- {text: "bin it", attachments: [txt]}
+- "move ~/Downloads/a.zip to ~/Archive"
+- {text: "重命名为合同终版", attachments: [docx]}
+- {text: "delete the whole pdf", attachments: [pdf]}
+- {text: "prefix them all with 2026_", attachments: [csv, csv]}
+- "delete old_notes.txt"
+- "把第二个挪到报销文件夹"
+- "cp report.docx to ~/shared"
+- {text: "drag this over to Pictures for me", attachments: [jpeg]}
+- "所有截图放到一起"
+- "tidy up my downloads"
+- {text: "add the date to the start of each name", attachments: [pdf, pdf]}
+- "整理一下下载目录"
+- {text: "make a duplicate", attachments: [pptx]}
+- {text: "back this up into D:\\Backup", attachments: [folder]}
+- {text: "change the file name", attachments: [csv]}
+- {text: "复制一份到桌面", attachments: [xlsx]}
+- {text: "move this to Documents", attachments: [pdf]}
+- {text: "lowercase all the names", attachments: [folder]}
+- "桌面太乱了，帮我归归类"
+- "rename that to summary"
+- {text: "rename the folder to Clients", attachments: [folder]}
+- {text: "做个副本", attachments: [csv]}
+- {text: "stash this in my school folder", attachments: [pptx]}
+- "my desktop is a disaster, group things into folders"
+- {text: "I don't need this any more", attachments: [zip]}
+- {text: "建个叫旅行的文件夹把这些放进去", attachments: [jpg, pdf]}
+- "archive last year's statements into a folder called Old"
+- "clean out the installers from Downloads"
+- {text: "这几个PDF放同一个目录", attachments: [pdf, pdf]}
+- {text: "renmae to final.docx", attachments: [docx]}
+- "get rid of that file"
+- "请把 ~/下载/a.zip 移动到 ~/备份"
+- {text: "erase this spreadsheet", attachments: [xlsx]}
+- {text: "make a folder named Trip and move these in", attachments: [jpg, pdf]}
+- {text: "separate the pictures from the documents", attachments: [folder]}
+- {text: "批量改名", attachments: [folder]}
+- {text: "file these by year", attachments: [folder]}
+- {text: "this should be called invoice march", attachments: [pdf]}
+- {text: "把临时文件清掉", attachments: [folder]}
+- "move every pdf from downloads to documents"
+- {text: "rename it to lease-2026", attachments: [pdf]}
+- {text: "移到文档文件夹", attachments: [pdf]}
+- "copy those to the usb drive"
+- "put all the screenshots in one folder"
+- {text: "batch rename", attachments: [folder]}
+- "刚找到的那些文件都删了"
+- {text: "send this to the recycle bin", attachments: [pdf]}
+- {text: "sort this folder by file type", attachments: [folder]}
+- {text: "拷到U盘里", attachments: [pptx]}
+- {text: "move it into the same folder as the others", attachments: [mp3]}
+- {text: "remove all the .tmp files in here", attachments: [folder]}
+- {text: "把名字里的空格去掉", attachments: [folder]}
+- {text: "trash the old drafts", attachments: [docx, docx, docx]}
+- {text: "Could you relocate the video to my Movies folder?", attachments: [mp4]}
+- {text: "put these pdfs together in a folder called Receipts", attachments: [pdf, pdf, pdf]}
+- {text: "照片按顺序编号", attachments: [jpg, jpg, jpg]}
+- "shift them to the archive folder"
+- {text: "organise these", attachments: [pdf, xlsx, jpg]}
+- {text: "文件名前面都加上日期", attachments: [pdf, pdf]}
+- {text: "keep a second copy in Backups", attachments: [md]}
+- {text: "number these photos in order", attachments: [jpg, jpg, jpg]}
+- {text: "改个名，叫三月发票", attachments: [pdf]}
+- "move my notes file to the desktop"
+- "move the second one to Taxes"
+- {text: "copy this to my desktop", attachments: [xlsx]}
+- {text: "扔回收站", attachments: [txt]}
+- {text: "change the extension to .md", attachments: [txt]}
+- {text: "clear everything out of this directory", attachments: [folder]}
+- {text: "按类型分文件夹", attachments: [folder]}
+- {text: "split these files into subfolders by month", attachments: [folder]}

@@ -1,0 +1,81 @@
+# Model-written requests that the router learns from.
+- {text: "scatter height against weight", attachments: [csv]}
+- {text: "身高体重散点图", attachments: [csv]}
+- {text: "plot profit by year", attachments: [xlsx]}
+- {text: "diagram of votes by party", attachments: [csv]}
+- {text: "quick plot", attachments: [csv]}
+- {text: "用图对比一下几家门店", attachments: [xls]}
+- {text: "plot monthly rainfall", attachments: [csv]}
+- {text: "make a bar plot of counts", attachments: [tsv]}
+- {text: "你能为这些数字创建一个图形吗", attachments: [csv]}
+- {text: "show each product's share as slices", attachments: [xlsx]}
+- {text: "I want to see the trend visually", attachments: [xlsx]}
+- {text: "横轴月份，纵轴收入", attachments: [xlsx]}
+- {text: "visual breakdown of the survey answers", attachments: [csv]}
+- {text: "plot temperature over time", attachments: [csv]}
+- {text: "Could you draw a curve of the closing price?", attachments: [csv]}
+- "换成折线的"
+- {text: "compare the stores in a bar graph", attachments: [xlsx]}
+- {text: "line graph, month on x and revenue on y", attachments: [xlsx]}
+- "刚才的结果画成图"
+- {text: "are price and rating related? show me the dots", attachments: [csv]}
+- {text: "map out sales over the weeks on a plot", attachments: [csv]}
+- {text: "把数据可视化一下", attachments: [xlsx]}
+- {text: "trend line of electricity use", attachments: [xlsx]}
+- {text: "time series of cpu load", attachments: [csv]}
+- {text: "histogram of ages", attachments: [csv]}
+- {text: "生成图表，标题写季度订单", attachments: [xlsx]}
+- {text: "I'd like to see the ups and downs as a line", attachments: [csv]}
+- {text: "two lines, income and costs", attachments: [xlsx]}
+- {text: "收入和成本画两条线", attachments: [xlsx]}
+- "plot expenses.xlsx as a pie"
+- {text: "draw it with the title Q3 Orders", attachments: [csv]}
+- "做成饼图"
+- {text: "plot the second column against the first", attachments: [tsv]}
+- "put those results in a chart"
+- {text: "illustrate how signups changed", attachments: [csv]}
+- {text: "画个图", attachments: [csv]}
+- {text: "need a picture of these numbers for my slides", attachments: [csv]}
+- {text: "my manager hates tables, give her something visual", attachments: [xlsx]}
+- {text: "请绘制一张各部门人数的条形图", attachments: [xlsx]}
+- "make that a pie instead"
+- {text: "x axis date, y axis steps", attachments: [csv]}
+- {text: "按月汇总后作图", attachments: [csv]}
+- "graph it"
+- {text: "make a figure from this sheet", attachments: [ods]}
+- {text: "picture the market share", attachments: [csv]}
+- {text: "气温变化折线图", attachments: [csv]}
+- {text: "render a pie graph of time per project", attachments: [csv]}
+- {text: "pie of spending by category", attachments: [csv]}
+- {text: "股价走势画一下", attachments: [csv]}
+- {text: "turn this table into a graph", attachments: [xlsx]}
+- {text: "can i get a scatterplot", attachments: [xlsx]}
+- "用 ~/数据/体重.csv 画曲线"
+- {text: "chart average score per class", attachments: [xlsx]}
+- "same chart but as a line"
+- {text: "chart this", attachments: [csv]}
+- "前五名画成柱子"
+- {text: "create a chart of headcount by office", attachments: [xlsx]}
+- {text: "column chart please", attachments: [xls]}
+- {text: "扇形图看份额", attachments: [xlsx]}
+- {text: "grpah of visits per day", attachments: [csv]}
+- {text: "bar chart of sales by region", attachments: [xlsx]}
+- {text: "想直观看看走势", attachments: [csv]}
+- {text: "graph my running pace across the year", attachments: [csv]}
+- {text: "donut chart of the budget", attachments: [xlsx]}
+- {text: "show me the distribution in a chart", attachments: [csv]}
+- {text: "各地区销量柱状图", attachments: [xlsx]}
+- "plot ~/data/weight.csv"
+- {text: "draw the totals per team as bars", attachments: [xlsx]}
+- {text: "成绩分布直方图", attachments: [xlsx]}
+- "chart the top five"
+- {text: "bars for each quarter", attachments: [xlsx]}
+- {text: "汇报要用，给我出张图表", attachments: [xlsx]}
+- {text: "horizontal bars by country", attachments: [csv]}
+- "graph the table you extracted"
+- "chart these: apples 4, pears 9, plums 2"
+- {text: "来个趋势图", attachments: [csv]}
+- {text: "show growth on a graph", attachments: [xlsx]}
+- {text: "visualize the data", attachments: [csv]}
+- {text: "各类支出占比画出来", attachments: [csv]}
+- {text: "sum by month and chart it", attachments: [xlsx]}

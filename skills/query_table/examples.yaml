@@ -1,0 +1,81 @@
+# Model-written requests that the router learns from.
+- {text: "compare average spend between members and guests", attachments: [csv]}
+- {text: "查下表里王芳的记录", attachments: [xlsx]}
+- {text: "did we sell more in June or July", attachments: [xlsx]}
+- {text: "what's the total on the second sheet", attachments: [xlsx]}
+- {text: "My boss wants to know how many people signed up from Canada last year.", attachments: [xlsx]}
+- {text: "销量前十", attachments: [xlsx]}
+- {text: "Could you tell me the largest single transaction?", attachments: [csv]}
+- {text: "find the entries for Patel", attachments: [xlsx]}
+- {text: "算一下总支出", attachments: [csv]}
+- {text: "earliest and latest date in the data", attachments: [csv]}
+- "now only for Europe"
+- {text: "按地区汇总销售额", attachments: [xlsx]}
+- {text: "give me the five cheapest", attachments: [csv]}
+- {text: "subtotal per supplier", attachments: [xlsx]}
+- {text: "rows where the phone is blank", attachments: [csv]}
+- {text: "各部门平均工资", attachments: [xlsx]}
+- {text: "filter to status open", attachments: [xlsx]}
+- {text: "add up my expenses", attachments: [csv]}
+- {text: "筛出金额大于一千的", attachments: [xlsx]}
+- {text: "run sql on this: select max(qty) from data", attachments: [csv]}
+- {text: "which items are below their reorder level", attachments: [ods]}
+- {text: "已完成的占比多少", attachments: [xlsx]}
+- {text: "how many said yes", attachments: [csv]}
+- {text: "average salary per department", attachments: [xlsx]}
+- "from that table, which row has the highest cost"
+- {text: "一共多少行", attachments: [csv]}
+- {text: "invoices overdue by more than 30 days", attachments: [xlsx]}
+- {text: "rank the reps by deals won", attachments: [xlsx]}
+- {text: "还有谁没交钱", attachments: [xlsx]}
+- {text: "distinct values in the country column", attachments: [csv]}
+- {text: "total sales by region", attachments: [csv]}
+- {text: "最高分和最低分", attachments: [xlsx]}
+- {text: "what percentage of tickets are closed", attachments: [csv]}
+- "query sales.xlsx for total units"
+- {text: "count the unique emails", attachments: [csv]}
+- {text: "库存低于十的列出来", attachments: [csv]}
+- {text: "calculate the mean score for class B", attachments: [xlsx]}
+- {text: "where's my money going, by category", attachments: [csv]}
+- {text: "这一列求和", attachments: [csv]}
+- {text: "what's left in stock for SKU 4471", attachments: [xlsx]}
+- {text: "number of students who failed", attachments: [xlsx]}
+- {text: "谁买得最多", attachments: [csv]}
+- {text: "who hasn't paid", attachments: [xlsx]}
+- {text: "show just the cancelled bookings", attachments: [xlsx]}
+- {text: "lowest temperature recorded", attachments: [csv]}
+- {text: "五月份吃饭花了多少", attachments: [csv]}
+- "group that by year instead"
+- {text: "median price", attachments: [tsv]}
+- {text: "价格的中位数", attachments: [tsv]}
+- {text: "tally votes per candidate", attachments: [csv]}
+- {text: "min max and average of weight", attachments: [csv]}
+- {text: "有没有重复的单号", attachments: [xlsx]}
+- "in ~/data/trips.csv how many trips were longer than an hour"
+- {text: "any duplicate order ids?", attachments: [xlsx]}
+- {text: "list staff hired after 2022", attachments: [xls]}
+- {text: "哪个月业绩最好", attachments: [xls]}
+- {text: "which customer spent the most", attachments: [csv]}
+- {text: "count by weekday", attachments: [csv]}
+- {text: "去重后有多少客户", attachments: [csv]}
+- {text: "pivot by category and month", attachments: [xlsx]}
+- {text: "totl of column C", attachments: [csv]}
+- {text: "不及格的有几个人", attachments: [xlsx]}
+- {text: "break revenue down by quarter", attachments: [xlsx]}
+- {text: "how much did I spend on groceries in May", attachments: [csv]}
+- {text: "select city, count(*) from data group by 1", attachments: [csv]}
+- "只看华东的呢"
+- {text: "how many rows", attachments: [xlsx]}
+- {text: "what was our best month", attachments: [csv]}
+- {text: "请计算每个类别的订单数量", attachments: [csv]}
+- {text: "how many hours did Mia log", attachments: [xlsx]}
+- {text: "sum of refunds", attachments: [tsv]}
+- {text: "做个按月的分类汇总", attachments: [xlsx]}
+- {text: "how often does each error type occur", attachments: [csv]}
+- {text: "sum the amount column", attachments: [xlsx]}
+- {text: "show orders over 500", attachments: [csv]}
+- "统计 ~/数据/考勤.xlsx 里迟到的次数"
+- {text: "what's the most common answer", attachments: [csv]}
+- {text: "sort by date, newest first", attachments: [csv]}
+- {text: "按日期排个序", attachments: [csv]}
+- {text: "top 10 products", attachments: [csv]}

@@ -1,0 +1,81 @@
+# Model-written requests that the router learns from.
+- {text: "show the body of this email", attachments: [eml]}
+- {text: "这本书第二章调出来", attachments: [epub]}
+- {text: "just the last page please", attachments: [pdf]}
+- {text: "My landlord sent a photo of a letter and I can't select anything in it. Can you type it out?", attachments: [jpg]}
+- {text: "I'd like to see the original wording of the first two pages", attachments: [docx]}
+- {text: "这是扫描件，复制不了，帮我转成文字", attachments: [pdf]}
+- {text: "parse the attached file", attachments: [pdf]}
+- {text: "i dont have word installed, let me see whats written here", attachments: [docx]}
+- {text: "做个OCR", attachments: [tiff]}
+- {text: "copy all the text from this", attachments: [pptx]}
+- {text: "open it up", attachments: [docx]}
+- "打开 D:\\资料\\通知.docx"
+- {text: "read it out in full", attachments: [md]}
+- {text: "convert this pdf to text", attachments: [pdf]}
+- {text: "what's written on this sign", attachments: [jpg]}
+- {text: "照片上写了什么", attachments: [jpeg]}
+- {text: "let's see the first few lines", attachments: [txt]}
+- "show the next page"
+- {text: "不用总结，我要看全文", attachments: [docx]}
+- {text: "two column paper, give me its text in the right order", attachments: [pdf]}
+- {text: "view the file", attachments: [csv]}
+- {text: "把里面的文本原样导出来", attachments: [html]}
+- "open C:\\Users\\me\\Desktop\\minutes.docx"
+- {text: "OCR please", attachments: [png]}
+- {text: "don't summarize, I want the whole thing", attachments: [pdf]}
+- {text: "这两份都读出来", attachments: [pdf, rtf]}
+- {text: "raed the attachement", attachments: [rtf]}
+- {text: "It's locked but I know the password. Open it and show the text.", attachments: [pdf]}
+- {text: "把图里的字识别出来", attachments: [png]}
+- {text: "print out the contents here in the chat", attachments: [txt]}
+- {text: "pull the text off these three scans", attachments: [png, png, png]}
+- {text: "这封邮件的正文给我看看", attachments: [eml]}
+- {text: "I need the words from this screenshot so I can paste them", attachments: [png]}
+- {text: "text only, no pictures", attachments: [docx]}
+- {text: "take this in and display it", attachments: [epub]}
+- {text: "提取文字", attachments: [jpg]}
+- "open budget.xlsx so I can see it"
+- {text: "show me this document", attachments: [odt]}
+- "打开第一个文件"
+- {text: "show me page 4", attachments: [pdf]}
+- {text: "get the text out of this scan", attachments: [pdf]}
+- {text: "你能为我阅读这个文件吗？", attachments: [txt]}
+- {text: "recognise the characters in this image", attachments: [webp]}
+- {text: "let me read chapter one", attachments: [epub]}
+- {text: "transcribe this photo of the whiteboard", attachments: [jpeg]}
+- {text: "截图转文字", attachments: [png]}
+- {text: "can't copy from this pdf, help", attachments: [pdf]}
+- {text: "the scan is sideways, can you still make out the writing", attachments: [tiff]}
+- {text: "黑板上的板书帮我敲成电子版", attachments: [jpg]}
+- {text: "grab the writing from this receipt", attachments: [png]}
+- "contents of notes.txt in my downloads"
+- {text: "请读取这份文档的全部内容", attachments: [odt]}
+- "cat ~/work/readme.txt"
+- {text: "plain text of this saved page", attachments: [html]}
+- "load /home/me/todo.md and show it"
+- "读取 ~/文档/合同.pdf"
+- {text: "read this", attachments: [pdf]}
+- "read ~/Documents/lease.pdf"
+- {text: "第三页写的啥，原文给我", attachments: [pdf]}
+- {text: "have a look inside and show me the raw text", attachments: [log]}
+- {text: "what does this say", attachments: [jpg]}
+- {text: "读一下这个", attachments: [pdf]}
+- "read that file to me"
+- {text: "what's typed into the boxes of this form, show it all", attachments: [pdf]}
+- {text: "digitise this printed recipe", attachments: [jpg]}
+- {text: "看下这个表里有什么内容", attachments: [xlsx]}
+- {text: "pages 10 to 15, word for word", attachments: [pdf]}
+- {text: "dump the text of every slide", attachments: [pptx]}
+- {text: "把前五页的内容列出来", attachments: [pdf]}
+- {text: "read both of these", attachments: [pdf, docx]}
+- {text: "can you read this for me", attachments: [pdf]}
+- {text: "有密码的，帮我打开读出来", attachments: [pdf]}
+- {text: "extract text", attachments: [pdf]}
+- "open the second one"
+- {text: "Could you display the full contents?", attachments: [odt]}
+- {text: "显示每张幻灯片上的文字", attachments: [pptx]}
+- {text: "turn this picture into editable text", attachments: [jpg]}
+- {text: "show me what's in the sheet", attachments: [xlsx]}
+- {text: "打开看看", attachments: [docx]}
+- {text: "what's on slide 7", attachments: [pptx]}
