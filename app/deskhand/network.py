@@ -1,0 +1,59 @@
+"""How Deskhand reaches the network: through the system's proxies, trusting the system's certificates."""
+
+import ipaddress
+import os
+import ssl
+import urllib.request
+
+import httpx
+import truststore
+
+SILENCE = 10.0
+"""Seconds without a byte after which a request fails."""
+
+
+def is_loopback(host: str) -> bool:
+    """Whether a host is this machine by its spelling alone: looking a name up would leave the machine."""
+    try:
+        return ipaddress.ip_address(host).is_loopback
+    except ValueError:
+        return host.lower() == "localhost"
+
+
+def proxy_for(url: httpx.URL) -> str | None:
+    proxies = urllib.request.getproxies()
+    proxy = proxies.get(url.scheme) or proxies.get("all")
+    if not proxy or is_loopback(url.host) or urllib.request.proxy_bypass(url.netloc.decode()):
+        return None
+    # GNOME exports its SOCKS proxy as socks://, which httpx does not know.
+    return proxy.replace("socks://", "socks5://") if "://" in proxy else f"http://{proxy}"
+
+
+def transport(proxy: str | None) -> httpx.BaseTransport:
+    certificates = truststore.SSLContext(ssl.PROTOCOL_TLS_CLIENT)
+    try:
+        if bundle := os.environ.get("REQUESTS_CA_BUNDLE") or os.environ.get("CURL_CA_BUNDLE"):
+            certificates.load_verify_locations(bundle)
+        return httpx.HTTPTransport(verify=certificates, proxy=proxy)
+    except (OSError, ValueError) as error:
+        raise httpx.ProxyError(f"the proxy or certificate settings cannot be used ({error})") from error
+
+
+class _ByProxy(httpx.BaseTransport):
+    def __init__(self) -> None:
+        self._transports: dict[str | None, httpx.BaseTransport] = {}
+
+    def handle_request(self, request: httpx.Request) -> httpx.Response:
+        proxy = proxy_for(request.url)
+        if proxy not in self._transports:
+            self._transports[proxy] = transport(proxy)
+        return self._transports[proxy].handle_request(request)
+
+    def close(self) -> None:
+        for opened in self._transports.values():
+            opened.close()
+
+
+def client() -> httpx.Client:
+    """A client for the host's own requests. Its user checks the offline switch and keeps the outbound log."""
+    return httpx.Client(transport=_ByProxy(), timeout=SILENCE, follow_redirects=True)

@@ -1,0 +1,29 @@
+"""Proposing file changes. The host previews them, applies all or none, and can undo them."""
+
+import uuid
+from pathlib import Path
+
+from deskhand.sdk.context import Context
+from deskhand.sdk.errors import Json
+
+
+def apply(ctx: Context, operations: list[Json]) -> list[Json]:
+    """Each operation has an `op` (create, copy, move, rename or trash) and a `source`.
+
+    All but trash take a `destination`: a file or a folder, as the user said it. A name that is taken
+    gets a number. Gives each change that was made, as `op`, `source` and the `path` where it ended up.
+    """
+    made: list[Json] = ctx.request("changes", operations=operations)
+    return made
+
+
+def creation(ctx: Context, file: Path, destination: str | None = None) -> Json:
+    """The operation that hands over a scratch file, for making several files with one `apply`."""
+    # The host takes files only from the top of the scratch folder, where no link can lead it astray.
+    source = file if file.parent == ctx.scratch else file.rename(ctx.scratch / uuid.uuid4().hex)
+    return {"op": "create", "source": str(source), "name": file.name, "destination": destination}
+
+
+def create(ctx: Context, file: Path, destination: str | None = None) -> str:
+    """Keep a scratch file, under its own name and in the output folder by default. Gives the path made."""
+    return str(apply(ctx, [creation(ctx, file, destination)])[0]["path"])

@@ -1,0 +1,85 @@
+"""Hiding secrets in text. Every pattern is anchored or bounded, so the time is linear in the text."""
+
+import base64
+import json
+import re
+from collections.abc import Collection, Iterable
+from typing import Any
+from urllib.parse import quote, quote_plus
+
+MASK = "[hidden]"
+
+_LABEL = (
+    r"(?:pass(?:word|wd|phrase|code)|pwd|secret|api[ _-]?key|(?:access|private|secret)[_-]?key"
+    r"|token|authorization|密码|口令|密钥)"
+)
+_VALUE = r"[^\s\"'`&,;<>\u3000-\u9fff\uff00-\uffef]"
+_LABELLED_KEY = re.compile(_LABEL + "$", re.IGNORECASE)
+_HINT = re.compile(r"pass|pwd|secret|key|token|authorization|bearer|密码|口令|密钥")
+
+# In each pattern the group `kept` stays, and the rest of the match is hidden.
+_AFTER_LABEL = [
+    re.compile(pattern, re.IGNORECASE)
+    for pattern in (
+        rf"(?P<kept>\bbearer ){_VALUE}{{16,}}",
+        rf"(?P<kept>{_LABEL}[\"']? {{0,3}}[:=：] {{0,3}}(?P<quote>[\"']))(?:(?!(?P=quote)).){{1,200}}(?=(?P=quote))",
+        # A short run of plain letters after a colon is prose ("the secret: patience").
+        rf"(?P<kept>{_LABEL} {{0,3}}[:：] {{0,3}})(?![a-z]{{1,15}}[.!?)]?(?!{_VALUE})){_VALUE}{{4,}}",
+        rf"(?P<kept>pass(?:word|wd|phrase) {{0,3}}: {{0,3}})[a-z]{{4,15}}(?=\r?\n|$)",
+        rf"(?P<kept>{_LABEL} {{0,3}}= {{0,3}}|[?&]key=|authorization: basic ){_VALUE}{{4,}}",
+        rf"(?P<kept>{_LABEL}(?: is |是|为))(?={_VALUE}{{0,40}}\d){_VALUE}{{4,}}",
+    )
+]
+_BY_SHAPE = [
+    re.compile(pattern)
+    for pattern in (
+        r"(?P<kept>-----BEGIN [A-Z ]{0,30}PRIVATE KEY-----)(?:[\w\s+/=:,\\]|-(?!-))+",
+        r"(?P<kept>://[^\s/:@]{1,100}:)[^\s/@]{1,200}(?=@)",
+        r"(?P<kept>)(?<![A-Za-z0-9_-])(?:"
+        r"(?:sk-|[sr]k_(?:live|test)_|gh[pousr]_|github_pat_|glpat-|hf_|npm_|xox[abprs]-|AIza)"
+        r"(?=[\w-]{0,60}[A-Z0-9])[A-Za-z0-9_-]{16,}"
+        r"|A[KS]IA[A-Z0-9]{16}"
+        r"|eyJ[A-Za-z0-9_-]{8,}+\.[A-Za-z0-9_-]{8,}+\.[A-Za-z0-9_-]*)",
+    )
+]
+
+
+def spellings(values: Iterable[str]) -> list[str]:
+    """The ways in which a server may echo these values, longest first."""
+    found = set()
+    for value in values:
+        escaped = json.dumps(value)[1:-1]
+        found |= {value, quote(value), quote(value, safe=""), quote_plus(value), escaped}
+        found |= {escaped.replace("/", "\\/"), base64.b64encode(value.encode()).decode().rstrip("=")}
+    return sorted(found, key=len, reverse=True)
+
+
+def hide_known(text: str, known: Iterable[str]) -> str:
+    for spelling in known:
+        text = text.replace(spelling, MASK)
+    return text
+
+
+def mask_text(text: str, known: Iterable[str] = ()) -> str:
+    """Hide the `known` spellings, and whatever looks like a key or a password."""
+    text = hide_known(text, known)
+    for pattern in _BY_SHAPE + (_AFTER_LABEL if _HINT.search(text.lower()) else []):
+        text = pattern.sub(rf"\g<kept>{MASK}", text)
+    return text
+
+
+def mask(value: Any, known: Collection[str] = (), names: Collection[str] = ()) -> Any:
+    """A masked copy of a JSON value. The `names` of secrets are not themselves secret."""
+
+    def field(key: str, item: Any) -> Any:
+        labelled = isinstance(item, str) and item and item not in names and _LABELLED_KEY.search(key[-20:])
+        return MASK if labelled else walk(item)
+
+    def walk(item: Any) -> Any:
+        if isinstance(item, str):
+            return mask_text(item, known)
+        if isinstance(item, dict):
+            return {walk(key): field(str(key), inner) for key, inner in item.items()}
+        return [walk(inner) for inner in item] if isinstance(item, list | tuple) else item
+
+    return walk(value)
