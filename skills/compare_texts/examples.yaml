@@ -1,0 +1,81 @@
+# Model-written requests that the router learns from.
+- {text: "what changed between the two versions", attachments: [pdf, pdf]}
+- "比较“按月付款”和“按季付款”"
+- {text: "what did my editor alter", attachments: [docx, docx]}
+- {text: "is the second just a copy of the first", attachments: [txt, docx]}
+- {text: "same text or not", attachments: [html, html]}
+- {text: "今年的制度比去年变了哪儿", attachments: [pdf, pdf]}
+- {text: "differences in these configs", attachments: [yaml, yaml]}
+- {text: "check the signed one against the draft", attachments: [pdf, docx]}
+- {text: "改了哪些地方", attachments: [pdf, pdf]}
+- "compare \"the fee is due monthly\" with \"the fee is due quarterly\""
+- {text: "contrast the two letters word for word", attachments: [txt, txt]}
+- "你改的和原文差在哪"
+- {text: "side by side please", attachments: [md, md]}
+- "compare https://example.com/terms-v1 and https://example.com/terms-v2"
+- {text: "blackline these agreements", attachments: [docx, docx]}
+- {text: "标出修改之处", attachments: [docx, docx]}
+- {text: "where do they diverge", attachments: [log, log]}
+- {text: "did anything get sneaked in", attachments: [docx, pdf]}
+- {text: "对方说合同没动，帮我核一下", attachments: [pdf, docx]}
+- {text: "find the discrepancies", attachments: [eml, eml]}
+- {text: "what did legal revise", attachments: [docx, docx]}
+- {text: "增删了什么", attachments: [txt, txt]}
+- "show what you changed from my original"
+- {text: "show me the edits they made", attachments: [docx, docx]}
+- {text: "compare these", attachments: [docx, docx]}
+- {text: "请比较这两个文档并显示差异", attachments: [odt, odt]}
+- "run a diff on those two"
+- {text: "spot the differences", attachments: [pdf, docx]}
+- {text: "新旧版本有啥区别", attachments: [docx, docx]}
+- {text: "which sentences are different", attachments: [txt, txt]}
+- {text: "what got cut from the earlier draft", attachments: [txt, txt]}
+- {text: "两版幻灯片文字差异", attachments: [pptx, pptx]}
+- {text: "list the revisions", attachments: [odt, docx]}
+- "compare the rewrite to the original"
+- "before and after diff"
+- {text: "两篇内容是否一致", attachments: [rtf, txt]}
+- {text: "final and final2, what's the difference", attachments: [docx, docx]}
+- {text: "are these identical", attachments: [md, md]}
+- {text: "有没有偷偷加条款", attachments: [pdf, pdf]}
+- "compare the first and second results' files"
+- "compare ~/old/terms.md to ~/new/terms.md"
+- {text: "对比一下这两份", attachments: [docx, docx]}
+- {text: "show the delta", attachments: [json, json]}
+- {text: "how does v2 differ from v1", attachments: [pdf, pdf]}
+- {text: "which lines are only in the new list", attachments: [txt, txt]}
+- "对比 旧.txt 和 新.txt"
+- {text: "mark insertions and deletions", attachments: [docx, docx]}
+- {text: "what was added or removed", attachments: [rtf, rtf]}
+- {text: "找不同", attachments: [md, md]}
+- {text: "two versions attached, tell me what's been touched", attachments: [pdf, pdf]}
+- {text: "how similar are these two essays", attachments: [docx, pdf]}
+- {text: "数字有没有被改过", attachments: [pdf, pdf]}
+- {text: "Could you highlight where these two disagree in wording?", attachments: [txt, txt]}
+- {text: "has the wording been updated from the old one", attachments: [html, html]}
+- {text: "match these up and flag changes", attachments: [docx, docx]}
+- {text: "跟上一份比比", attachments: [pdf]}
+- {text: "compare this with the previous file", attachments: [pdf]}
+- {text: "any numbers changed between these", attachments: [pdf, pdf]}
+- {text: "做个diff", attachments: [json, json]}
+- "diff a.txt and b.txt"
+- {text: "diff", attachments: [txt, txt]}
+- {text: "两个文件一样吗", attachments: [txt, txt]}
+- {text: "line by line comparison", attachments: [csv, csv]}
+- {text: "word level diff of these", attachments: [md, md]}
+- {text: "comapre the drafts", attachments: [odt, odt]}
+- {text: "导师改了我哪些句子", attachments: [docx, docx]}
+- {text: "did the slides' wording change", attachments: [pptx, pptx]}
+- {text: "redline old against new", attachments: [docx, docx]}
+- {text: "盖章版跟草稿对一下", attachments: [pdf, docx]}
+- {text: "The supplier sent the contract back and says nothing changed. Check.", attachments: [pdf, pdf]}
+- {text: "I have two copies and don't know if they match", attachments: [pdf, pdf]}
+- {text: "逐行比对", attachments: [csv, csv]}
+- {text: "verify they say exactly the same", attachments: [md, txt]}
+- {text: "check for differences please", attachments: [pdf, pdf]}
+- {text: "what's new in this year's policy versus last year's", attachments: [pdf, pdf]}
+- {text: "校对两份稿子的出入", attachments: [docx, docx]}
+- "text one: we ship Friday. text two: we may ship Friday. what's different"
+- {text: "track changes between them", attachments: [docx, docx]}
+- {text: "终稿和终稿2到底哪不一样", attachments: [docx, docx]}
+- {text: "which clauses were modified", attachments: [pdf, pdf]}

@@ -1,0 +1,81 @@
+# Model-written requests that the router learns from.
+- {text: "text stats", attachments: [md]}
+- "~/稿子/第一章.txt 有几个字"
+- {text: "total words across these chapters", attachments: [docx, docx, docx]}
+- {text: "how many words on the slides", attachments: [pptx]}
+- {text: "how wordy is my thesis, in numbers", attachments: [pdf]}
+- "刚才那段有多少字"
+- "count the characters: Fresh bread daily from six"
+- {text: "count words in each", attachments: [docx, docx]}
+- {text: "摘要限三百字，查一下", attachments: [odt]}
+- {text: "can I get through this on a 20 minute commute", attachments: [pdf]}
+- "and the word count now?"
+- {text: "读完要多久", attachments: [epub]}
+- {text: "character count with spaces", attachments: [txt]}
+- {text: "does my personal statement exceed 4000 characters", attachments: [docx]}
+- "tally the words: to be early is to be on time"
+- {text: "多少字", attachments: [docx]}
+- {text: "how much have I written", attachments: [md]}
+- {text: "how big is the manuscript in words", attachments: [rtf]}
+- {text: "中文字和英文词各多少", attachments: [md]}
+- {text: "how many words over 1000 am I", attachments: [odt]}
+- {text: "is this a five minute read", attachments: [html]}
+- "数数这句几个字：春眠不觉晓处处闻啼鸟"
+- {text: "count up all the words in here", attachments: [pdf]}
+- "how many words was that"
+- "is this short enough for 280 characters: Big news, we're moving to a larger shop on Canal Street next month"
+- {text: "论文超没超一万字", attachments: [pdf]}
+- {text: "is my speech too long for three minutes", attachments: [docx]}
+- {text: "how long is this text in words", attachments: [eml]}
+- {text: "翻译按字收费，看看有多少", attachments: [docx]}
+- {text: "paragraph and word totals", attachments: [docx]}
+- "how many letters in \"incomprehensible\""
+- {text: "不算空格多少字符", attachments: [md]}
+- {text: "word count", attachments: [docx]}
+- {text: "estimate the read time for the blog draft", attachments: [md]}
+- "count the words in this sentence please"
+- {text: "这本小说多少万字", attachments: [epub]}
+- "count the words in the summary"
+- "wc ~/essay.txt"
+- "字数"
+- {text: "will this bio fit in 160 characters", attachments: [txt]}
+- "length check: Senior analyst with ten years in retail finance"
+- {text: "统计字数", attachments: [pdf]}
+- {text: "Could you tell me the number of words in the attached?", attachments: [rtf]}
+- {text: "how many words does the novel have", attachments: [epub]}
+- "how many characters long is this title: A Field Guide to Small Clouds"
+- {text: "请计算这个文档中的单词数量", attachments: [docx]}
+- "measure the length of the translation"
+- "length of this article in words https://example.com/post/1"
+- {text: "够八百字了吗", attachments: [txt]}
+- {text: "am I under the 500 word limit", attachments: [docx]}
+- "what's the wordcount on that page"
+- "这篇文章篇幅多少字 https://example.com/w/2"
+- "words in report.docx"
+- "how long a read is https://example.org/essay"
+- {text: "how many words is this", attachments: [pdf]}
+- {text: "预计阅读时间", attachments: [html]}
+- {text: "did I reach 2000 words", attachments: [docx]}
+- {text: "count it", attachments: [docx]}
+- "标题字符数：新店开业全场八折"
+- {text: "quick count of words", attachments: [txt]}
+- {text: "my abstract has to be 250 words max, check", attachments: [pdf]}
+- {text: "作文字数达标没", attachments: [jpg]}
+- {text: "how many Chinese characters are in this", attachments: [docx]}
+- {text: "wrod count pls", attachments: [odt]}
+- {text: "how many minutes to read this aloud", attachments: [txt]}
+- "改完之后还剩几个字"
+- {text: "tell me how many words I used", attachments: [md]}
+- "number of characters in that"
+- {text: "演讲稿念完要几分钟", attachments: [txt]}
+- {text: "chars without spaces", attachments: [txt]}
+- {text: "how many sentences and words", attachments: [txt]}
+- {text: "这几章加起来多少字", attachments: [docx, docx]}
+- {text: "reading time", attachments: [md]}
+- {text: "give me words, characters and reading time", attachments: [pdf]}
+- {text: "the translator charges per word so how many are there", attachments: [docx]}
+- {text: "我写了多少了", attachments: [docx]}
+- {text: "how many words are in the scan", attachments: [png]}
+- {text: "calculate the word count of my essay", attachments: [docx]}
+- {text: "算下总字数", attachments: [pptx]}
+- {text: "how long will this take to read", attachments: [epub]}

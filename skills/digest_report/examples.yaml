@@ -1,0 +1,81 @@
+# Model-written requests that the router learns from.
+- {text: "remember what this document is about", attachments: [pdf]}
+- {text: "做个读书笔记存起来", attachments: [epub]}
+- {text: "weekly report came in, digest it like usual", attachments: [docx]}
+- {text: "archive a short abstract of this paper in my notes", attachments: [pdf]}
+- {text: "write up the main ideas and keep them among my notes", attachments: [epub]}
+- {text: "周报来了，照例摘要归档", attachments: [docx]}
+- {text: "run the digest on this", attachments: [pdf]}
+- {text: "distill and remember", attachments: [docx]}
+- {text: "给我讲讲大意，顺便记到笔记", attachments: [pdf]}
+- {text: "condense the minutes and keep that with my notes", attachments: [docx]}
+- {text: "log the takeaways in my notebook", attachments: [pdf]}
+- {text: "先总结再存备忘", attachments: [txt]}
+- {text: "sumarize and note it", attachments: [pdf]}
+- {text: "study this and save what matters to memory", attachments: [pdf]}
+- {text: "give me the gist and also remember it", attachments: [txt]}
+- "把 ~/报告/三季度.pdf 的重点记入笔记"
+- {text: "ingest this report and note the upshot", attachments: [pdf]}
+- {text: "read the white paper and add the essentials to my notes", attachments: [pdf]}
+- {text: "请阅读、总结并归档到我的笔记", attachments: [pdf]}
+- {text: "record the highlights of the board pack", attachments: [pdf]}
+- {text: "read and memorise the key findings", attachments: [pdf]}
+- {text: "研报摘要入库", attachments: [pdf]}
+- {text: "absorb this and keep a brief", attachments: [docx]}
+- {text: "take notes on this and keep them", attachments: [epub]}
+- {text: "summarize this and put it in my notes", attachments: [pdf]}
+- {text: "会议纪要浓缩后存笔记", attachments: [docx]}
+- {text: "notes entry for this study please", attachments: [pdf]}
+- {text: "file a digest of the audit", attachments: [pdf]}
+- {text: "读完把要点存进笔记", attachments: [docx]}
+- {text: "I want to be able to recall this report later, summarise and keep it", attachments: [pdf]}
+- {text: "keep a synopsis on record for me", attachments: [pdf]}
+- {text: "摘要一下，记下来以后查", attachments: [pptx]}
+- {text: "do the read, summarize, file thing", attachments: [pdf]}
+- {text: "digest and file", attachments: [docx]}
+- {text: "make a note of the gist", attachments: [txt]}
+- {text: "没空看，你读了留条笔记", attachments: [pdf]}
+- {text: "make study notes from this chapter and save them to my notes", attachments: [pdf]}
+- {text: "boil this down and save it as a note", attachments: [pdf]}
+- {text: "消化一下这份报告", attachments: [pdf]}
+- {text: "digest these and note each", attachments: [pdf, pdf]}
+- {text: "keep the key points of this in notes", attachments: [pptx]}
+- "刚才那个文件总结完记一下"
+- {text: "summary plus note please", attachments: [docx]}
+- "summarise that file and add it to notes"
+- {text: "capture the conclusions as a note", attachments: [pptx]}
+- {text: "总结后记到笔记里", attachments: [pdf]}
+- {text: "create a reading note from this", attachments: [md]}
+- "add a summary of ~/Reports/q3.pdf to my notes"
+- {text: "读一遍，精华收进笔记", attachments: [pdf]}
+- {text: "abstract this and tuck it in my notes", attachments: [pdf]}
+- {text: "Could you read the attached and file a brief in my notes?", attachments: [odt]}
+- {text: "两份都总结并记录", attachments: [pdf, docx]}
+- {text: "short version, filed in notes", attachments: [pdf]}
+- {text: "go through the report and remember the main findings", attachments: [pdf]}
+- {text: "skim it and write me a note for later", attachments: [pdf]}
+- {text: "提炼要点并存为笔记", attachments: [txt]}
+- {text: "commit a summary of this to my notes", attachments: [txt]}
+- {text: "digest this report", attachments: [pdf]}
+- {text: "看完帮我记住主要结论", attachments: [pdf]}
+- {text: "add this to my notes in summarized form", attachments: [pptx]}
+- {text: "tl;dr into notes", attachments: [eml]}
+- {text: "整理成一条笔记保存", attachments: [md]}
+- {text: "process this report into my notes", attachments: [docx]}
+- {text: "I'll need this later, so store a summary in my notes", attachments: [pdf]}
+- "digest the second one and file it"
+- {text: "大意记到备忘里", attachments: [eml]}
+- {text: "turn this report into a saved note", attachments: [pdf]}
+- "digest https://example.com/annual.pdf into my notes"
+- {text: "这篇论文概括一下放笔记本里", attachments: [pdf]}
+- {text: "read it, sum it up and file it", attachments: [docx]}
+- {text: "no time now. read this, jot down the highlights so I can look them up next week", attachments: [pdf]}
+- {text: "把核心观点摘录到我的笔记中", attachments: [odt]}
+- {text: "bullet the report and save those as a note", attachments: [docx]}
+- {text: "can you sum up the survey report and hang on to it", attachments: [pdf]}
+- {text: "store an overview of this in notes under suppliers", attachments: [pdf]}
+- {text: "生成报告摘记", attachments: [pdf]}
+- {text: "put a recap of this in my notebook", attachments: [html]}
+- {text: "note down the main points from the attachment", attachments: [rtf]}
+- {text: "归纳并记住这份材料", attachments: [docx]}
+- {text: "after reading this, leave a summary note", attachments: [odt]}

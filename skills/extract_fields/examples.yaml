@@ -1,0 +1,81 @@
+# Model-written requests that the router learns from.
+- {text: "fill in a row per document with client and fee", attachments: [docx, docx]}
+- {text: "一堆发票，要开票方和税额汇成一张表", attachments: [folder]}
+- {text: "list every date mentioned", attachments: [docx]}
+- {text: "identify the email and mobile of each speaker", attachments: [pptx]}
+- {text: "parties, start date and term from each contract", attachments: [pdf, pdf]}
+- {text: "这些小票的商家和金额做成表", attachments: [jpg, jpg]}
+- {text: "dates and deadlines out of this letter", attachments: [rtf]}
+- "collect the phone numbers on https://example.com/contact"
+- {text: "提取关键字段", attachments: [pdf]}
+- {text: "harvest contacts from this", attachments: [html]}
+- {text: "pull out all the email addresses", attachments: [txt]}
+- {text: "抓出联系方式", attachments: [html]}
+- {text: "Could you capture the policy number and expiry?", attachments: [pdf]}
+- {text: "structured data from this form: applicant, birth date, ID", attachments: [pdf]}
+- {text: "rip the postcodes out", attachments: [csv]}
+- {text: "名片信息录一下", attachments: [jpg]}
+- {text: "read these and tabulate name and score", attachments: [pdf, pdf, pdf]}
+- {text: "all the amounts please", attachments: [eml]}
+- {text: "所有金额找出来", attachments: [eml]}
+- {text: "every price in the brochure", attachments: [pdf]}
+- {text: "get the order ids out of these emails", attachments: [eml, eml]}
+- {text: "保单号和到期日", attachments: [pdf]}
+- {text: "get the totals from all these bills", attachments: [pdf, pdf, jpg]}
+- {text: "get the invoice number, date and total", attachments: [pdf]}
+- {text: "return the booking ref and guest name as json", attachments: [eml]}
+- {text: "里面的手机号列一下", attachments: [docx]}
+- {text: "I only need the contact info from this", attachments: [odt]}
+- {text: "mine this for email addresses", attachments: [html]}
+- "刚才那段里的邮箱摘出来"
+- {text: "lift the passport number and expiry date", attachments: [jpg]}
+- {text: "extract title, authors and DOI", attachments: [pdf, pdf]}
+- "提取姓名和电话：联系人李明，13800000000"
+- "scan ~/Invoices for invoice no and total"
+- {text: "extract names and job titles", attachments: [pdf]}
+- "also get the VAT number from each"
+- "把收货人、地址、电话拆开：张伟 杭州市文一路8号 13900000000"
+- {text: "pull key fields", attachments: [pdf]}
+- "parse this into name, street and postcode: Jo Marsh, 8 Elm Row, EH7 4AA"
+- {text: "论文的标题作者年份整理成表", attachments: [pdf, pdf]}
+- "grab the contact details: Reach Dana at dana@example.com or 555-0142"
+- {text: "addresses and phones of the suppliers mentioned", attachments: [docx]}
+- {text: "从这些文档中获取订单编号", attachments: [docx, docx]}
+- {text: "give me the tracking numbers in here", attachments: [txt]}
+- {text: "take the account number and balance off each statement", attachments: [pdf, pdf]}
+- {text: "pick out the addresses", attachments: [txt]}
+- {text: "每份简历的姓名、学历、邮箱", attachments: [pdf, pdf, docx]}
+- {text: "for expenses I need merchant, tax and total", attachments: [png]}
+- {text: "name, email and years of experience from each CV", attachments: [pdf, pdf, docx]}
+- {text: "证件上的姓名和号码提出来", attachments: [png]}
+- {text: "extract the reference codes", attachments: [log]}
+- {text: "find every phone number and list them", attachments: [pdf]}
+- {text: "合同的甲方乙方和期限摘出来", attachments: [docx]}
+- {text: "which company names appear? list them", attachments: [pdf]}
+- {text: "business card to fields", attachments: [jpg]}
+- "get all money figures from: rent was $900, deposit $1,350, and the fee $75"
+- {text: "航班号和起飞时间抽出来", attachments: [eml]}
+- {text: "fields: product, quantity, delivery date", attachments: [eml]}
+- {text: "find all the links in this text", attachments: [md]}
+- {text: "请抽取文中所有日期", attachments: [pdf]}
+- {text: "phone numbers in this", attachments: [docx]}
+- {text: "I have a pile of invoices and need who, when and how much in one sheet", attachments: [folder]}
+- {text: "快递单号都挑出来", attachments: [txt]}
+- "strip out just the emails and phones"
+- {text: "extract the IBAN and due date", attachments: [pdf]}
+- {text: "pull out who, what date and what amount", attachments: [txt]}
+- {text: "文中出现的公司名列出来", attachments: [pdf]}
+- {text: "extract the meter reading and billing period", attachments: [pdf]}
+- {text: "make a table of vendor and amount from these receipts", attachments: [jpg, jpg, jpg]}
+- {text: "发票号、日期、金额给我", attachments: [pdf]}
+- {text: "serial numbers from these labels", attachments: [jpg, jpg]}
+- {text: "note the model and warranty end from each receipt in a table", attachments: [png, pdf]}
+- {text: "人名地名都提一下", attachments: [txt]}
+- {text: "pull the flight number and departure time", attachments: [pdf]}
+- {text: "entities please: people, places, organisations", attachments: [txt]}
+- {text: "get me sender, subject and date for each", attachments: [eml, eml, eml]}
+- {text: "把邮箱都提取出来", attachments: [txt]}
+- {text: "list the people named in the minutes", attachments: [docx]}
+- "extarct emails from that"
+- "再加上税号这个字段"
+- "gather the dates in that page"

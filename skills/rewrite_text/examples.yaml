@@ -1,0 +1,81 @@
+# Model-written requests that the router learns from.
+- {text: "polish my cover letter", attachments: [docx]}
+- "太生硬了，亲切一点"
+- "fix the grammar: me and him goes to the shop yesterday"
+- "I wrote this angry, make it something I can send my boss: you never listen and the deadline is a joke"
+- "this sounds rude, soften it: Send me the file now."
+- "别那么啰嗦"
+- "shorter"
+- "rephrase that"
+- "这话发给领导合适吗，帮我改改：这活我干不了"
+- {text: "turn these bullets into prose", attachments: [txt]}
+- {text: "restyle it like a press release", attachments: [txt]}
+- {text: "简历措辞优化下", attachments: [docx]}
+- {text: "Could you improve the flow of my essay?", attachments: [docx]}
+- "tighten it up"
+- {text: "cut the waffle but keep everything it says", attachments: [txt]}
+- "写得通俗点"
+- {text: "simplify this so a child could follow", attachments: [txt]}
+- {text: "copyedit the attached", attachments: [pdf]}
+- {text: "把这段官话改成大白话", attachments: [pdf]}
+- "adapt this for LinkedIn: got a new job yay"
+- "punch up this headline: New App Helps With Budget"
+- {text: "邮件改客气点", attachments: [eml]}
+- {text: "proofread this", attachments: [docx]}
+- "expand this into a full paragraph: meeting moved, room changed, bring laptop"
+- "paraphrase \"The results were inconclusive owing to the small sample\""
+- {text: "改写成第一人称", attachments: [txt]}
+- "more casual"
+- {text: "tidy up the wording", attachments: [odt]}
+- "改成书面语"
+- "more polite please"
+- "make it sound more confident"
+- "改正式点：明天我不来了哈"
+- {text: "give it a professional tone", attachments: [eml]}
+- {text: "rewrite in active voice", attachments: [docx]}
+- "longer, with more detail"
+- {text: "请重写这段文字使其更专业", attachments: [md]}
+- "make this more formal: hey, can't come tmrw, sorry"
+- "say it differently"
+- {text: "意思不变，降一下重复率", attachments: [docx]}
+- "make it funnier"
+- "rewirte this nicer: we dont want your offer"
+- {text: "帮我改改病句", attachments: [txt]}
+- {text: "can you make my text sound better", attachments: [docx]}
+- "how could I word this better: thanks for the thing you did"
+- "translate this legalese into normal words: The lessee shall indemnify the lessor"
+- "改成小红书风格：这家面馆不错"
+- "make that less stiff"
+- "same meaning, different words"
+- "语气委婉些：你这方案不行"
+- "rewrite as bullet points"
+- {text: "my bio is clunky, smooth it out", attachments: [rtf]}
+- "再口语化一点"
+- "correct the typos in ~/Drafts/post.md"
+- {text: "put this in plain English", attachments: [pdf]}
+- "make the message warmer: Your request was denied."
+- "短一点"
+- "make it more persuasive"
+- "change it to third person"
+- {text: "校对并修改", attachments: [odt]}
+- {text: "use British spelling throughout", attachments: [docx]}
+- {text: "clean up this transcript's ums and repeats", attachments: [txt]}
+- "换个说法"
+- {text: "redo this in an academic style", attachments: [docx]}
+- "too wordy, trim it"
+- "fix punctuation: well i said no but she came anyway didnt she"
+- {text: "错别字改一下", attachments: [docx]}
+- {text: "edit for clarity", attachments: [md]}
+- "dumb it down"
+- "扩写一下：项目延期，原因是缺人"
+- {text: "rework the intro so it grabs attention", attachments: [md]}
+- {text: "check my spelling and fix it", attachments: [txt]}
+- "句子理顺一点：因为由于下雨所以导致取消了"
+- "remove the passive aggressive tone: As I already said, twice"
+- "make it friendlier"
+- "less jargon please"
+- {text: "润色一下", attachments: [docx]}
+- "put it in past tense"
+- "make this read like a native speaker wrote it: I am wanting to inform about my absent"
+- "更有说服力一些"
+- {text: "reword the paragraph", attachments: [md]}

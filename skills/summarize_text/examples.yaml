@@ -1,0 +1,81 @@
+# Model-written requests that the router learns from.
+- {text: "précis please", attachments: [docx]}
+- "刚才那篇给个梗概"
+- {text: "distil the argument", attachments: [md]}
+- {text: "skim this for me", attachments: [docx]}
+- "gist of this: \"Deliveries resumed Monday after the strike ended, though the backlog will take weeks to clear and some rural routes remain suspended.\""
+- {text: "提炼几个要点", attachments: [pptx]}
+- "in a nutshell, what does https://example.org/post/3 argue"
+- {text: "recap the meeting transcript", attachments: [txt]}
+- {text: "这本书主要内容是什么", attachments: [epub]}
+- "summarise that"
+- "give me the essence of https://example.net/report.pdf"
+- {text: "摘要，两百字以内", attachments: [pdf]}
+- {text: "summarize, no need to save it anywhere", attachments: [pdf]}
+- {text: "high level summary for my boss", attachments: [pptx]}
+- {text: "summarize this in Spanish", attachments: [pdf]}
+- {text: "主要结论有哪些", attachments: [pdf]}
+- {text: "executive summary", attachments: [docx]}
+- {text: "walk me through the main points", attachments: [pdf]}
+- {text: "每份各写个摘要", attachments: [pdf, docx]}
+- {text: "read this and give me the short version", attachments: [pdf]}
+- {text: "three sentence synopsis", attachments: [rtf]}
+- {text: "看完给我讲个大概", attachments: [html]}
+- {text: "too long, I won't read it. what matters?", attachments: [eml]}
+- {text: "give me the gist", attachments: [txt]}
+- {text: "abstract of this paper please", attachments: [pdf]}
+- {text: "帮我划重点", attachments: [pdf]}
+- {text: "what are the main ideas here", attachments: [pdf]}
+- {text: "summarise pages 1 to 10", attachments: [pdf]}
+- {text: "概括成三句话", attachments: [txt]}
+- {text: "Could you provide a brief overview of the attached?", attachments: [odt]}
+- {text: "summarize this", attachments: [pdf]}
+- "一句话概括"
+- {text: "just the headlines from this newsletter", attachments: [eml]}
+- {text: "key points in five bullets", attachments: [pdf]}
+- {text: "boil it down to 100 words", attachments: [docx]}
+- {text: "这篇讲了啥", attachments: [pdf]}
+- "condense ~/Docs/annual.pdf to a page"
+- "50 word summary of that page"
+- "这个链接大概说什么 https://example.org/p/66"
+- "quick rundown of the article you just opened"
+- {text: "what's this about", attachments: [pdf]}
+- {text: "总结一下", attachments: [pdf]}
+- "summarize: The council met on Tuesday and, after three hours of argument about parking, voted to delay the library extension until spring while new quotes are collected."
+- {text: "main takeaways from the deck", attachments: [pptx]}
+- {text: "outline the chapters briefly", attachments: [epub]}
+- {text: "马上开会了，快告诉我大意", attachments: [docx]}
+- {text: "the highlights only", attachments: [html]}
+- "wrap all that up in two lines"
+- "简单说说 ~/文档/方案.docx 的内容"
+- "sum up https://example.com/longread"
+- {text: "long story short?", attachments: [txt]}
+- {text: "列个内容提要", attachments: [md]}
+- {text: "sum up the reviews in here", attachments: [txt]}
+- {text: "make a summary of my lecture notes", attachments: [md]}
+- {text: "cliff notes for this", attachments: [pdf]}
+- "概括这段：公司上半年收入增长，但原料涨价导致利润下滑，管理层决定下半年收缩门店并加大线上投入。"
+- {text: "one paragraph summary", attachments: [epub]}
+- {text: "I've got two minutes before the call, what do I need to know from this", attachments: [pdf]}
+- "摘要再精简些"
+- {text: "overview of this contract in plain bullets", attachments: [docx]}
+- {text: "shrink this report to its conclusions", attachments: [pdf]}
+- "总结 https://example.com/wenzhang/5"
+- "sum it up in one sentence"
+- {text: "core message of this speech", attachments: [docx]}
+- {text: "what happens in this story, briefly", attachments: [txt]}
+- {text: "请为这份文档提供一个简短的概述", attachments: [odt]}
+- {text: "summarize each of these", attachments: [pdf, pdf]}
+- {text: "brief me on this document", attachments: [docx]}
+- {text: "太长不看，说重点", attachments: [docx]}
+- {text: "what's the letter getting at overall", attachments: [jpg]}
+- "summarize the first result"
+- {text: "会议记录归纳一下", attachments: [txt]}
+- {text: "sumary pls", attachments: [md]}
+- "a shorter summary"
+- {text: "digest this into a few lines", attachments: [txt]}
+- {text: "这封邮件中心意思是啥", attachments: [eml]}
+- {text: "what's the bottom line of this thread", attachments: [eml]}
+- "can you tldr this link https://example.com/thread/9"
+- {text: "浓缩成一页", attachments: [pdf]}
+- {text: "tl;dr", attachments: [docx]}

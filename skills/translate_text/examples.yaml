@@ -1,0 +1,111 @@
+# Model-written requests that the router learns from.
+- "put this in German: The parcel arrives on Monday."
+- "英译汉 The early bird catches the worm"
+- "write sorry I'm late in Indonesian"
+- {text: "bilingual colleague is away, get this into Japanese for the client", attachments: [docx]}
+- "teach me to say nice to meet you in Zulu"
+- "生日快乐的阿拉伯语"
+- "translate water"
+- "how to say where is the station in turkish"
+- {text: "翻译成英文", attachments: [docx]}
+- "cat in russian"
+- {text: "rewrite this in Italian", attachments: [docx]}
+- "猫的西班牙语"
+- "what would good night be in Irish"
+- "give me the Latin for always forward"
+- "same thing but in Dutch"
+- "发票英文怎么写"
+- {text: "do the whole book in English", attachments: [epub]}
+- "express \"I don't understand\" in Bengali"
+- "再翻回中文"
+- {text: "english please", attachments: [pdf]}
+- {text: "localise this into Brazilian Portuguese", attachments: [md]}
+- {text: "菜单帮我翻一下", attachments: [jpg]}
+- "translate the summary to Ukrainian"
+- "now in French"
+- "tell me how to wish someone happy birthday in Hebrew"
+- "翻译一下"
+- "in Norwegian, how do I say I love you"
+- "render that in Arabic"
+- "刚才的摘要翻成日文"
+- "into Spanish"
+- {text: "translate the menu", attachments: [jpg]}
+- {text: "这份合同出个英文版", attachments: [pdf]}
+- "how do you write peace in Farsi"
+- {text: "change the language to Spanish", attachments: [txt]}
+- "what is the meaning of merci beaucoup"
+- {text: "客户只看得懂葡萄牙语，帮我转一下", attachments: [docx]}
+- "how do the french say computer"
+- "how do mexicans say straw"
+- "再来个韩语版"
+- "translate hello to japanese"
+- "what's the term for invoice in German"
+- "英语里加油怎么讲"
+- {text: "translate this into French", attachments: [docx]}
+- "give me that in simplified chinese"
+- "what's the Swahili word for friend"
+- {text: "看不懂，全是俄文", attachments: [eml]}
+- "french translation needed: Our office is closed on 14 July."
+- "equivalent of cheers in Hungarian"
+- "谢谢用日语怎么说"
+- "can you say that in Cantonese"
+- {text: "I can't read Portuguese and my landlord sent this", attachments: [eml]}
+- "老外说的 no worries 是啥意思"
+- {text: "make a Chinese version", attachments: [pptx]}
+- "how do you say what time is it in spanish"
+- "how is twenty said in Romanian"
+- {text: "改成英语的", attachments: [md]}
+- "translate \"set an alarm\" into Portuguese"
+- "dog in french is what"
+- "把这句翻成德语：我们周一发货"
+- {text: "my grandmother only reads Vietnamese, can you do this letter for her", attachments: [txt]}
+- "how do you say thank you in Korean"
+- "苹果的法语是什么"
+- "word for butterfly in Dutch"
+- "translate ~/Docs/manual.txt to Korean"
+- "translate https://example.com/artikel to English"
+- "换成英文"
+- {text: "need this email in english", attachments: [eml]}
+- "english to finnish: the sauna is hot"
+- "洗手间在哪用泰语怎么问"
+- "what is \"je suis en retard\" in english"
+- "traslate to polish: see you tomorrow"
+- "翻译 https://example.org/en/news"
+- {text: "translate page 2", attachments: [pdf]}
+- "what does Schadenfreude mean in English"
+- "say I'm allergic to nuts in Thai"
+- "用法语说我迷路了"
+- {text: "turn my cover letter into French", attachments: [odt]}
+- {text: "translate both to English", attachments: [pdf, pdf]}
+- "Guten Appetit 是什么意思"
+- "i'd like to know the italian for train ticket"
+- "i need the phrase no sugar please in mandarin"
+- "这段日文啥意思：少々お待ちください"
+- "if I were in Italy how would I say excuse me"
+- "how do i greet someone in Tagalog"
+- "what do they call a bakery in Danish"
+- "天气这个词德语怎么说"
+- "what's \"good luck\" in Italian"
+- "translate it back"
+- {text: "把幻灯片译成越南语", attachments: [pptx]}
+- "russian to english спасибо большое"
+- "how would I ask for the bill in Greek"
+- "我想知道对不起在韩语里怎么说"
+- {text: "please translate and keep the names as they are", attachments: [docx]}
+- "what does arigatou mean"
+- "translation of umbrella into czech"
+- {text: "请将此文档翻译为西班牙语", attachments: [txt]}
+- "interpret this for me: Wir melden uns nächste Woche"
+- "and in Japanese?"
+- "你如何用意大利语说早上好"
+- "\"¿Dónde está la farmacia?\" means what"
+- "german word for weather"
+- "serendipity 中文啥意思"
+- "what's the english for ventana"
+- "how can I tell the driver to stop here in Arabic"
+- {text: "what does this sign say in English", attachments: [png]}
+- {text: "译成中文", attachments: [pdf]}
+- {text: "convert this text to Hindi", attachments: [md]}
+- {text: "Could you translate the attached contract into Swedish?", attachments: [pdf]}
+- "中译英：欢迎光临"
+- "spanish for spoon"
