@@ -26,6 +26,9 @@ class Message:
     pending: Json | None = None
     """What the assistant waits for: `kind` is "question" or "approval"."""
 
+    prose: bool = False
+    """Whether the model wrote it as conversation, so that "save that" can mean it."""
+
     id: int = 0
     created: float = field(default_factory=time.time)
 

@@ -40,3 +40,8 @@ def bundled(name: Literal["skills", "models", "resources"]) -> Path:
     """A folder that ships with Deskhand, whether it runs from a wheel or from a checkout."""
     packaged = _PACKAGE / "_data" / name
     return packaged if packaged.is_dir() else _PACKAGE.parents[1] / name
+
+
+def pasted() -> Path:
+    """Holds what was pasted or piped in as a file. Each is erased with its chat."""
+    return private_folder(home() / "pasted")

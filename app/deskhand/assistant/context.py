@@ -5,6 +5,7 @@ from zoneinfo import ZoneInfo
 
 import tzlocal
 
+from deskhand.assistant.handles import split_passage
 from deskhand.sdk import Json
 from deskhand.sdk.language import language_of
 from deskhand.store.settings import Settings
@@ -17,12 +18,13 @@ def gather(settings: Settings, request: str = "", chat: Json | None = None) -> J
         "language": "en",
         "timezone": zone,
         "home_city": None,
+        "offline": settings.offline,
         "output_folder": str(settings.output_folder),
         "folders": [str(folder) for folder in settings.folders],
         "search_url": settings.get("search.url"),
         "weather_url": settings.get("weather.url"),
     } | settings.under("context")
     task = {"request": request, "now": datetime.now(ZoneInfo(zone)).isoformat(timespec="seconds")}
-    if language := language_of(request):
+    if language := language_of(split_passage(request)[0]):
         task["language"] = language
     return everywhere | (chat or {}) | task

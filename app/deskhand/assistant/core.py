@@ -25,6 +25,8 @@ if TYPE_CHECKING:
     from deskhand.store.reminders import Reminders
     from deskhand.store.secrets import Secrets
 
+DATABASE = "deskhand.db"
+
 T = TypeVar("T")
 
 
@@ -49,7 +51,7 @@ class _part(Generic[T]):
 class Core:
     def __init__(self) -> None:
         self.exits = ExitStack()
-        self.database = Database(paths.home() / "deskhand.db")
+        self.database = Database(paths.home() / DATABASE)
         self.exits.callback(self.database.close)
         self.settings = Settings(self.database)
         self.chats = Chats(self.database)
@@ -64,6 +66,10 @@ class Core:
 
     def close(self) -> None:
         self.exits.close()
+
+    def recover(self) -> None:
+        """Roll back file changes that a kill left half done, which `Changes` does when it is built."""
+        _ = self.changes
 
     @_part
     def registry(self) -> "Registry":

@@ -3,6 +3,7 @@
 import os
 import re
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from itertools import islice
 from pathlib import Path
 
@@ -15,7 +16,7 @@ LONG_PASSAGE = 200
 
 _LONGEST_REQUEST = 700
 _SEARCHED_FOLDERS = 2000
-_STOPS = "\\s<>\"“”‘’「」，。；！？、（）"
+_STOPS = '\\s<>"“”‘’「」，。；！？、（）'
 _CLOSERS = ".,;:!?'`)]}"
 _URL = re.compile(
     rf"https?://[^{_STOPS}]+"
@@ -26,7 +27,9 @@ _URL = re.compile(
 _PATH_START = re.compile(r"(?<![A-Za-z0-9_/\\.:~)])(?:~|\.\.?)?/(?=[^\s/])|(?<![A-Za-z])[A-Za-z]:[\\/]")
 _WORD = re.compile(f"[^{_STOPS}]+")
 _FILE_NAME = re.compile(rf"[^{_STOPS}'`(]+\.[A-Za-z][A-Za-z0-9]{{1,4}}(?![A-Za-z0-9])")
-_QUOTED = re.compile(r"```\w*\n(.+?)```|\"([^\"]+)\"|“([^”]+)”|「([^」]+)」|‘([^’]+)’|(?<!\w)'(.+?)'(?!\w)", re.DOTALL)
+_QUOTED = re.compile(
+    r"```\w*\n(.+?)```|\"([^\"]+)\"|“([^”]+)”|「([^」]+)」|‘([^’]+)’|(?<!\w)'(.+?)'(?!\w)", re.DOTALL
+)
 _LEAD_IN = re.compile(r":\s+|：\s*|\n\s*")
 _SENTENCE_END = re.compile(r"[.?!]\s+|[。？！]")
 
@@ -53,13 +56,19 @@ def split_passage(text: str, *, instruction_last: bool = False) -> tuple[str, st
     return text, ""
 
 
+def own_words(text: str) -> str:
+    """The part of a message that is surely the user's own, and so can grant a path or an address."""
+    words, passage = split_passage(text)
+    return "" if passage == text else words
+
+
 def _only_references(text: str) -> bool:
     """A list of paths or addresses is long, yet it is no passage."""
     words = text[:20_000].split()
     return sum(len(word) for word in words if "/" in word or "\\" in word) > 0.7 * sum(map(len, words))
 
 
-def _urls(text: str) -> Iterator[Handle]:
+def typed_urls(text: str) -> Iterator[Handle]:
     for found in _URL.finditer(text):
         typed = found[0]
         # Chinese runs on without a space; inside a path segment or a value it belongs to the address.
@@ -78,7 +87,11 @@ def _typed_path(rest: str) -> str | None:
         following = rest[end : end + 1]
         whole = not (following.isascii() and following.isalnum()) and rest[end - 1] not in " ."
         left_over = word[end:]
-        if whole and not re.search(r"[/\\.]|^[ -~]", left_over) and os.path.exists(os.path.expanduser(rest[:end])):
+        if (
+            whole
+            and not re.search(r"[/\\.]|^[ -~]", left_over)
+            and os.path.exists(os.path.expanduser(rest[:end]))
+        ):
             if left_over and rest[end - 1] in "/\\":
                 break
             return rest[:end]
@@ -103,7 +116,9 @@ def typed_paths(text: str) -> Iterator[Handle]:
 def _named(text: str, known: Sequence[Path], folders: Sequence[Path]) -> Iterator[Handle]:
     """Files and folders that the message calls by name alone. A name that two files share means neither."""
     for path in (*known, *folders):
-        if found := re.search(rf"(?<![A-Za-z0-9_./-]){re.escape(path.name)}(?![A-Za-z0-9_/-])", text, re.IGNORECASE):
+        if found := re.search(
+            rf"(?<![A-Za-z0-9_./-]){re.escape(path.name)}(?![A-Za-z0-9_/-])", text, re.IGNORECASE
+        ):
             yield path_handle(path, found[0])
             text = text.replace(found[0], " ")
     names = {name.casefold(): name for name in _FILE_NAME.findall(text)}
@@ -148,7 +163,7 @@ def resolve(
     folders = [Path(folder) for folder in context.get("folders", ())]
     typed: list[Handle] = []
     rest = "" if passage == text.strip() else words
-    for find in (_urls, typed_paths, lambda left: _named(left, known, folders)):
+    for find in (typed_urls, typed_paths, lambda left: _named(left, known, folders)):
         found = list(find(rest))
         for handle in sorted(found, key=lambda handle: -len(handle.typed)):
             rest = rest.replace(handle.typed, " ")
@@ -159,4 +174,21 @@ def resolve(
     handles: dict[str, Handle] = {}
     for handle in (*(h for h in attached if h.value not in named), *typed, *earlier):
         handles.setdefault(handle.value, handle)
-    return Query(words, tuple(handles.values()), previous, context)
+    return Query(words, tuple(handles.values()), previous, context | {"request": words})
+
+
+def readings(
+    text: str,
+    attachments: Sequence[str | Path],
+    context: Json,
+    earlier: Sequence[Handle] = (),
+    previous: str | None = None,
+) -> list[Query]:
+    """A pasted passage may follow its instruction or come before it, so a message can be read two ways."""
+    first = resolve(text, attachments, context, earlier, previous)
+    if first.text == text.strip() or first.text.endswith((":", "：")):
+        return [first]
+    second = resolve(text, attachments, context, earlier, previous, instruction_last=True)
+    # The last line may be the passage's own, so it names no file or address.
+    handles = tuple(handle for handle in second.handles if not handle.typed)
+    return [first] if second.text == first.text else [first, replace(second, handles=handles)]

@@ -10,7 +10,7 @@ from deskhand.sdk import SkillError
 from deskhand.store.settings import Settings
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Snapshot:
     """Never changed: a reload that finds a difference makes a new one."""
 
@@ -39,7 +39,7 @@ class Registry:
                     found.skills[skill.name] = skill
                 except ManifestError as error:
                     found.problems[manifest.parent] = error.message
-        if found != self.snapshot:
+        if vars(found) != vars(self.snapshot):
             self.snapshot = found
 
     def get(self, name: str) -> Skill:

@@ -5,6 +5,8 @@ from typing import Literal
 
 from deskhand.sdk import Json, SkillError
 
+Kind = Literal["skill", "action", "chat", "unsupported", "tie", "disabled"]
+
 
 @dataclass(frozen=True)
 class Handle:
@@ -44,7 +46,7 @@ class Candidate:
 
 @dataclass(frozen=True)
 class Choice:
-    kind: Literal["skill", "action", "chat", "unsupported", "tie", "disabled"]
+    kind: Kind
     name: str | None
     """The skill to run, the host's own action, or the skill that is switched off."""
 

@@ -3,13 +3,14 @@
 import json
 import time
 from dataclasses import asdict, dataclass, replace
+from pathlib import Path
 
 from deskhand.events import Message
 from deskhand.sdk import Json, SkillError
 from deskhand.sdk.terms import terms
 from deskhand.store.database import Database
 
-_JSON_FIELDS = ("attachments", "citations", "offers", "pending")
+_JSON_FIELDS = ("attachments", "citations", "offers", "pending", "prose")
 _TITLE_CHARS = 48
 
 
@@ -89,7 +90,7 @@ class Chats:
         row = asdict(message)
         del row["id"]
         row |= {name: json.dumps(row[name]) for name in _JSON_FIELDS}
-        title = " ".join(message.text[:1000].split())
+        title = " ".join(message.text[:1000].split()) or ", ".join(Path(p).name for p in message.attachments)
         if len(title) > _TITLE_CHARS:
             title = title[: _TITLE_CHARS - 1].rstrip() + "…"
         with self._database.write() as db:

@@ -4,6 +4,7 @@ import json
 import os
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from pathlib import Path
 from typing import Any
 
 import psutil
@@ -11,6 +12,8 @@ import psutil
 from deskhand.calls import Call, Envelope
 from deskhand.sdk import Json, SkillError
 from deskhand.store.database import Database
+
+_PLAIN = ("id", "skill", "request", "chat", "parent", "started")
 
 
 @dataclass(frozen=True)
@@ -34,7 +37,7 @@ def _call(row: Json) -> Call:
         arguments=json.loads(row["arguments"]),
         routing=json.loads(row["routing"]),
         envelope=envelope and Envelope(**envelope),
-        **{name: row[name] for name in ("skill", "request", "chat", "parent", "id", "started")},
+        **{name: row[name] for name in _PLAIN},
     )
 
 
@@ -44,28 +47,22 @@ class CallLog:
 
     def save(self, call: Call) -> None:
         """Add a call, or record how it ended."""
-        seconds = call.envelope.meta.get("seconds") if call.envelope else None
-        parts = [
-            json.dumps(p) for p in (call.arguments, call.routing, call.envelope and call.envelope.as_json())
-        ]
+        meta = call.envelope.meta if call.envelope else {}
+        row = {name: getattr(call, name) for name in _PLAIN} | {
+            "status": call.status,
+            "seconds": meta.get("seconds"),
+            "process": os.getpid(),
+            "made": json.dumps(meta.get("made", [])),
+            "arguments": json.dumps(call.arguments),
+            "routing": json.dumps(call.routing),
+            "envelope": json.dumps(call.envelope and call.envelope.as_json()),
+        }
+        columns, values = ", ".join(row), ", ".join(f":{name}" for name in row)
         with self._database.write() as db:
             db.execute(
-                """insert into calls
-                (id, skill, request, chat, parent, started, status, seconds, process, arguments, routing, envelope)
-                values (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?) on conflict (id) do update set
-                status = excluded.status, seconds = excluded.seconds, arguments = excluded.arguments,
-                routing = excluded.routing, envelope = excluded.envelope""",
-                [
-                    call.id,
-                    call.skill,
-                    call.request,
-                    call.chat,
-                    call.parent,
-                    call.started,
-                    call.status,
-                    seconds,
-                ]
-                + [os.getpid(), *parts],
+                f"insert into calls ({columns}) values ({values})"
+                f" on conflict (id) do update set ({columns}) = ({values})",
+                row,
             )
 
     def _select(self, clause: str, parameters: Sequence[Any] = ()) -> list[Call]:
@@ -77,6 +74,18 @@ class CallLog:
     def of_request(self, request: str, *, nested: bool = True) -> list[Call]:
         """In the order that they began."""
         return self._select("where request = ? and (? or parent is null) order by number", [request, nested])
+
+    def made_in(self, chat: int) -> set[Path]:
+        """The files that a chat's calls made or moved."""
+        rows = self._database.query("select made from calls where chat = ? and made != '[]'", [chat])
+        return {Path(path) for row in rows for path in json.loads(row["made"])}
+
+    def argument_values(self, chat: int, name: str) -> set[str]:
+        """What a chat's calls were given as one argument."""
+        rows = self._database.query(
+            "select json_extract(arguments, ?) as value from calls where chat = ?", [f"$.{name}", chat]
+        )
+        return {row["value"] for row in rows if isinstance(row["value"], str)}
 
     def latest(self, limit: int = -1) -> list[Call]:
         return self._select("order by number desc limit ?", [limit])

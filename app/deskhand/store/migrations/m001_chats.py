@@ -12,7 +12,8 @@ def migrate(db: Database) -> None:
             id integer primary key autoincrement,
             chat integer not null references chats on delete cascade,
             role text not null, text text not null, request text not null, attachments text not null,
-            citations text not null, offers text not null, pending text not null, created real not null)""",
+            citations text not null, offers text not null, pending text not null,
+            prose text not null, created real not null)""",
         "create index messages_by_chat on messages (chat, id)",
         "create index messages_by_request on messages (request)",
         "create virtual table message_terms using fts5 (terms)",
@@ -21,7 +22,7 @@ def migrate(db: Database) -> None:
         """create table calls (
             number integer primary key, id text not null unique, skill text not null, request text not null,
             chat integer references chats on delete cascade, parent text, started real not null,
-            status text not null, seconds real, process integer not null,
+            status text not null, seconds real, process integer not null, made text not null,
             arguments text not null, routing text not null, envelope text not null)""",
         "create index calls_by_request on calls (request)",
         "create index calls_by_chat on calls (chat)",

@@ -1,0 +1,153 @@
+"""What a chat's earlier turns leave for the next one to refer to."""
+
+import csv
+import io
+import json
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+from itertools import groupby, islice
+from pathlib import Path
+from typing import Any
+
+from deskhand.assistant.core import Core
+from deskhand.assistant.handles import own_words, path_handle, typed_paths, typed_urls
+from deskhand.calls import Call
+from deskhand.routing.query import Handle
+from deskhand.sdk import Json
+from deskhand.sdk.language import language_of
+
+_RECENT_MESSAGES = 100
+
+
+@dataclass
+class Recall:
+    dropped: list[str] = field(default_factory=list)
+    """Files dropped since the user last wrote: they belong to the next message."""
+
+    result: list[Handle] = field(default_factory=list)
+    older: list[Handle] = field(default_factory=list)
+    paths: set[Path] = field(default_factory=set)
+    """Attached or typed in this chat, or made by it."""
+
+    urls: set[str] = field(default_factory=set)
+    """Typed in this chat."""
+
+    context: Json = field(default_factory=dict)
+    """The chat's layer of context."""
+
+    previous: Call | None = None
+    pending: Json | None = None
+
+    @property
+    def handles(self) -> list[Handle]:
+        return self.result + self.older
+
+    @property
+    def previous_skill(self) -> str | None:
+        return self.previous.skill if self.previous else None
+
+    def push(self, handles: Sequence[Handle], call: Call | None = None) -> None:
+        """Make these the latest result."""
+        self.older = [replace(handle, origin="chat") for handle in self.handles]
+        self.result = [replace(handle, origin="result") for handle in handles]
+        self.previous = call
+
+    def absorb(self, calls: Sequence[Call]) -> None:
+        self.push([handle for call in calls for handle in _handles(call)], calls[-1])
+        self.paths |= {
+            Path(made) for call in calls if call.envelope for made in call.envelope.meta.get("made", ())
+        }
+
+
+def _listed(data: Json, key: str, name: str) -> list[str]:
+    items = data.get(key)
+    return (
+        [i[name] for i in items if isinstance(i, dict) and isinstance(i.get(name), str)]
+        if isinstance(items, list)
+        else []
+    )
+
+
+def _as_csv(table: Json) -> str:
+    text = io.StringIO()
+    csv.writer(text, lineterminator="\n").writerows([table["columns"], *table["rows"]])
+    return text.getvalue()
+
+
+def _is_table(value: Any) -> bool:
+    rows = (
+        [value.get("columns"), *value["rows"]]
+        if isinstance(value, dict) and isinstance(value.get("rows"), list)
+        else [None]
+    )
+    return all(isinstance(row, list) for row in rows)
+
+
+def text_of(data: Any) -> str:
+    """What a result is as text, for "save that" or "translate it". Empty for one that only lists files."""
+    if not isinstance(data, dict):
+        return data if isinstance(data, str) else json.dumps(data, ensure_ascii=False)
+    for key in ("text", "diff"):
+        if isinstance(data.get(key), str):
+            return str(data[key])
+    tables = data["tables"] if isinstance(data.get("tables"), list) else [data]
+    if found := [_as_csv(table) for table in tables if _is_table(table)]:
+        return "\n".join(found)
+    if "files" in data:
+        return ""
+    if isinstance(data.get("pages"), list):
+        return "\f".join(_listed(data, "pages", "text"))
+    return "\n".join(f"{key}: {text_of(value)}" for key, value in data.items() if value is not None)
+
+
+def _handles(call: Call) -> list[Handle]:
+    if not call.envelope or call.envelope.status != "ok":
+        return []
+    data = call.data
+    handles = [path_handle(Path(path)) for path in _listed(data, "files", "path") if "\0" not in path]
+    handles += [Handle("url", url) for url in _listed(data, "results", "url")]
+    if "pages" in data and isinstance(data["pages"], list) and isinstance(call.arguments.get("path"), str):
+        # The file stands for its text, so that summaries and answers can name it and its pages.
+        return [path_handle(Path(call.arguments["path"]))]
+    text = text_of(call.envelope.data)
+    return [*handles, Handle("text", text)] if text else handles
+
+
+def recall(core: Core, chat: int, before: int) -> Recall:
+    found = Recall()
+    attached = [path_handle(Path(path)) for path in reversed(core.chats.attachments(chat))]
+    found.paths = {Path(handle.value) for handle in attached} | core.log.made_in(chat)
+    messages = core.chats.messages(chat, limit=_RECENT_MESSAGES, before=before)
+    drops = {message.request for message in messages if message.role == "user" and not message.text}
+    written = [message for message in messages if message.request not in drops]
+    since = written[-1].id if written else 0
+    found.dropped = [
+        path
+        for message in messages
+        if message.id > since and message.role == "user"
+        for path in message.attachments
+    ]
+    found.pending = written[-1].pending if written else None
+    said = [own_words(message.text) for message in written if message.role == "user"]
+    if language := next(filter(None, map(language_of, reversed(said))), None):
+        found.context["language"] = language
+    found.urls = {handle.value for words in said for handle in typed_urls(words)}
+    typed = [handle for words in said for handle in typed_paths(words)]
+    found.paths |= {Path(handle.value) for handle in typed}
+    known = [*attached, *(handle for handle in typed if Path(handle.value).exists())]
+    found.older = [replace(handle, origin="chat", typed="") for handle in reversed(known)]
+
+    replies = (
+        (m, core.log.of_request(m.request, nested=False)) for m in reversed(messages) if m.role == "assistant"
+    )
+    results = ((m, [call for call in calls if call.status == "ok"]) for m, calls in replies)
+    # Results can be large, so only the latest two are read.
+    latest = list(islice(((m, calls) for m, calls in results if m.prose or m.attachments or calls), 2))
+    for message, calls in reversed(latest):
+        for _, same_skill in groupby(calls, key=lambda call: call.skill):
+            found.absorb(list(same_skill))
+        if message.prose:
+            found.push([Handle("text", message.text)])
+        elif message.attachments:
+            found.push([path_handle(Path(path)) for path in message.attachments], found.previous)
+    return found

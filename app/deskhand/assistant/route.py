@@ -1,0 +1,63 @@
+"""Deciding what a request would call, and running nothing."""
+
+from collections.abc import Sequence
+
+import pydantic
+
+from deskhand.assistant import context
+from deskhand.assistant.core import Core
+from deskhand.assistant.handles import readings
+from deskhand.assistant.plan import Step, narrow, understand
+from deskhand.registry.manifest import Manifest
+from deskhand.sdk import Json, SkillError
+
+
+def as_manifests(tools: Sequence[Json]) -> list[Manifest]:
+    """Tools in the usual function-calling form: `name`, `description` and optional `parameters`."""
+    try:
+        return [
+            Manifest(
+                name=tool["name"],
+                version="0",
+                description=tool.get("description") or tool["name"],
+                parameters=tool.get("parameters") or {},
+            )
+            for tool in tools
+        ]
+    except (KeyError, TypeError, pydantic.ValidationError) as error:
+        raise SkillError(
+            "invalid_tools", "Each tool needs a name, and its parameters must be a JSON Schema object."
+        ) from error
+
+
+def route(
+    core: Core,
+    text: str,
+    attachments: Sequence[str] = (),
+    tools: list[Manifest] | None = None,
+    *,
+    retrieve_only: bool = False,
+) -> Json:
+    """`skill`, `arguments` and `candidates` for a request, or for the first step of its plan."""
+    queries = readings(text, attachments, context.gather(core.settings, text))
+    query = queries[0]
+    if retrieve_only:
+        return {
+            "skill": None,
+            "arguments": {},
+            "candidates": [c.name for c in core.selector.rank(query, tools)],
+        }
+    if tools is None:
+        query, (step, *_) = understand(core, queries, None)
+    else:
+        step = Step(query.text, core.selector.choose(query, tools=tools))
+    skill = step.choice.name if step.choice.kind == "skill" else None
+    arguments = {}
+    if skill:
+        manifest = (
+            core.registry.get(skill).manifest if tools is None else next(t for t in tools if t.name == skill)
+        )
+        arguments = core.filler.fill(
+            manifest, narrow(query, step.words, None, None), cache=tools is None
+        ).arguments
+    return {"skill": skill, "arguments": arguments, "candidates": [c.name for c in step.choice.candidates]}

@@ -1,0 +1,204 @@
+"""One turn: from the user's words to the steps that answer them."""
+
+from pathlib import Path
+
+from deskhand.assistant import actions, context
+from deskhand.assistant.calling import Calling, batch_of
+from deskhand.assistant.conversation import Conversation
+from deskhand.assistant.core import Core
+from deskhand.assistant.draft import Draft
+from deskhand.assistant.handles import readings
+from deskhand.assistant.phrases import Phrases
+from deskhand.assistant.plan import Step, chosen, fill, narrow, understand
+from deskhand.assistant.recall import recall
+from deskhand.events import Frontend, Message
+from deskhand.registry.manifest import format_of
+from deskhand.routing.ordinals import pointed_at
+from deskhand.routing.query import Choice, Query
+from deskhand.runtime.scope import Scope
+from deskhand.sdk import Json, SkillError
+
+_SURE_OF_NEW_REQUEST = 0.9
+
+
+class Turn:
+    def __init__(
+        self, core: Core, conversation: Conversation, asked: Message, front: Frontend, before: int
+    ) -> None:
+        """The request refers to what the chat held ahead of the message `before`."""
+        chat = asked.chat
+        self._core = core
+        self._conversation = conversation
+        self._chat = chat
+        self._front = front
+        self._recalled = recall(core, chat, before)
+        self._readings = readings(
+            asked.text,
+            [*self._recalled.dropped, *asked.attachments],
+            context.gather(core.settings, asked.text, self._recalled.context),
+            self._recalled.handles,
+            self._recalled.previous_skill,
+        )
+        self._query = self._readings[0]
+        given = [handle for handle in self._query.handles if handle.origin == "message"]
+        granted = [Path(handle.value) for handle in given if handle.kind in ("file", "folder")]
+        self.scope = Scope(
+            front=front,
+            request=asked.request,
+            chat=chat,
+            paths=frozenset([*granted, *core.settings.folders]),
+            urls=frozenset(
+                [*(handle.value for handle in given if handle.kind == "url"), *self._recalled.urls]
+            ),
+            context=self._query.context,
+        )
+        self.say = Phrases(self._query.context["language"])
+        self.draft = Draft(front)
+        self.calling = Calling(core, self.scope, self._recalled, self.draft, self.say)
+
+    def answer(self) -> None:
+        if not self._answers_question():
+            self._query, steps = understand(self._core, self._readings, self._front.cancel)
+            self._follow(steps)
+
+    def answer_with(self, skill: str | None) -> None:
+        """The user named the skill, so routing learns from it."""
+        self._core.selector.correct(self._query, skill)
+        self._follow([Step(self._query.text, chosen("skill" if skill else "chat", skill))])
+
+    def run(self, skill: str, arguments: Json) -> bool:
+        manifest = self._core.registry.get(skill).manifest
+        return self.calling.run(
+            manifest, [arguments], "", {"decided_by": "user", "candidates": [], "stages": {}}
+        )
+
+    def _answers_question(self) -> bool:
+        """Complete the call that waits for a value, unless the user has moved on to something else."""
+        pending = self._recalled.pending
+        if not pending or "field" not in pending or pending["skill"] not in self._core.registry.enabled():
+            return False
+        manifest = self._core.registry.get(pending["skill"]).manifest
+        if format_of(manifest.properties.get(pending["field"], {})) != "date-time":
+            other = self._core.selector.choose(self._query, self._front.cancel, quick=True)
+            named = other.kind in ("skill", "disabled", "action") and other.name not in (
+                manifest.name,
+                "amend_request",
+                "pick_item",
+            )
+            if named and other.confidence >= _SURE_OF_NEW_REQUEST:
+                return False
+        try:
+            value = self._core.filler.answer(manifest, pending["field"], self._query, self._front.cancel)
+        except SkillError:
+            return False
+        arguments = pending["arguments"] | {pending["field"]: value}
+        rest = [Step(step["words"], chosen(step["kind"], step["name"])) for step in pending.get("rest", ())]
+        if missing := [name for name in manifest.required if name not in arguments]:
+            self.calling.ask(manifest, arguments, SkillError("missing_argument", "", missing[0]))
+            self._leave(rest)
+        elif self.run(manifest.name, arguments):
+            self._follow(rest, begun=True)
+        else:
+            self._leave(rest)
+        return True
+
+    def _follow(self, steps: list[Step], *, begun: bool = False) -> None:
+        if len(steps) > 1 and not begun:
+            names = (step.choice.name or step.words for step in steps)
+            self.draft.add(self.say("plan", steps=" → ".join(f"`{name}`" for name in names)))
+        for number, step in enumerate(steps):
+            first = number == 0 and not begun
+            query = narrow(
+                self._query,
+                step.words,
+                None if first else self._recalled.handles,
+                self._recalled.previous_skill,
+            )
+            done = False
+            try:
+                self._front.raise_if_cancelled()
+                done = self._take(step.choice, query, first)
+            except SkillError as error:
+                self.draft.add(error.message)
+            finally:
+                if not done and (len(steps) > 1 or begun):
+                    self._leave(steps[number + bool(self.draft.pending) :])
+            if not done:
+                return
+
+    def _leave(self, steps: list[Step]) -> None:
+        """Say which steps did not happen. A question keeps them for after its answer."""
+        if steps:
+            key = "waiting" if self.draft.pending else "not_done"
+            self.draft.add(self.say(key, steps="; ".join(step.words for step in steps)))
+        if self.draft.pending:
+            self.draft.pending["rest"] = [
+                {"words": s.words, "kind": s.choice.kind, "name": s.choice.name} for s in steps
+            ]
+
+    def _take(self, choice: Choice, query: Query, first: bool) -> bool:
+        """Whether the step was done."""
+        previous = self._recalled.previous
+        match choice.kind, choice.name:
+            case "skill", str(name):
+                return self._call(name, choice, query)
+            case "action", "amend_request" if previous:
+                return self._call(previous.skill, choice, query, previous.arguments)
+            case "action", "pick_item":
+                return self._pick(query)
+            case "action", "undo":
+                self.draft.add(actions.undo(self._core, self._chat, None, self._front, self.say))
+            case "action", "list_skills":
+                self.draft.add(actions.abilities(self._core, self.say))
+            case (("unsupported" | "disabled"), _):
+                self.draft.add(actions.refusal(self._core, choice, self.say))
+                return False
+            case "tie", _:
+                self.draft.add(f"{self.say('tie')}\n\n{actions.nearest(self._core, choice)}")
+                self.draft.offers += actions.buttons(choice)
+                self.draft.pending = {"kind": "question"}
+                return False
+            case _:
+                return self._chat_reply(choice, first)
+        return True
+
+    def _call(self, skill: str, choice: Choice, query: Query, earlier: Json | None = None) -> bool:
+        if skill not in self._core.registry.enabled():
+            self.draft.add(self.say("disabled", skill=skill))
+            return False
+        manifest = self._core.registry.get(skill).manifest
+        filled, routing = fill(self._core, manifest, choice, query, self._front.cancel, earlier)
+        if filled.problem:
+            self.calling.ask(manifest, filled.arguments, filled.problem)
+            return False
+        if self.calling.repeats(manifest, filled.arguments):
+            self.draft.add(self.say("repeated"))
+            return False
+        return self.calling.run(manifest, batch_of(manifest, filled.arguments, query), query.text, routing)
+
+    def _pick(self, query: Query) -> bool:
+        items = [handle for handle in self._recalled.result if handle.kind != "text"]
+        item = pointed_at(query.text, items)
+        if item is None:
+            self.draft.add(self.say("nothing_to_pick"))
+            return False
+        if item.kind == "url":
+            return self.run("fetch_webpage", {"url": item.value})
+        self.draft.attachments.append(item.value)
+        self._recalled.push([item], self._recalled.previous)
+        self.draft.add(self.say("picked", name=Path(item.value).name))
+        return True
+
+    def _chat_reply(self, choice: Choice, first: bool) -> bool:
+        models = self._core.models
+        if models.writer is models.llm and not models.state.usable:
+            self.draft.add(
+                self.say("no_model", reason=models.state.detail) if choice.candidates else models.state.detail
+            )
+            self.draft.offers += actions.buttons(choice)
+            return False
+        done = "" if first else self.draft.text
+        self.draft.add("")
+        self.draft.prose = first
+        self._conversation.answer(self._chat, done, self.draft.write, self._front)
+        return True

@@ -1,0 +1,82 @@
+"""Printing results, and talking to the user at a terminal."""
+
+import getpass
+import json
+import re
+import sys
+from argparse import Namespace
+from collections.abc import Iterable, Sequence
+from typing import Any
+
+from deskhand.events import Approval, Event, Frontend, Progress, TextWritten
+from deskhand.sdk import SkillError
+
+_CONTROLS = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
+
+
+def plain(text: str) -> str:
+    """A document or a page must not be able to drive the terminal."""
+    return _CONTROLS.sub(lambda found: "\n" if found[0] == "\f" else "", text)
+
+
+def show(args: Namespace, value: Any, readable: str) -> int:
+    """Print `value` under --json, and otherwise its readable form."""
+    if args.json:
+        print(json.dumps(value, ensure_ascii=False, default=str), flush=True)
+    elif readable:
+        print(plain(readable), flush=True)
+    return 0
+
+
+def fail(args: Namespace, error: SkillError) -> int:
+    print(f"deskhand: {plain(error.message)}", file=sys.stderr)
+    show(args, {"status": "error", "error": error.as_json()}, "")
+    return 1
+
+
+def table(rows: Iterable[Sequence[object]]) -> str:
+    cells = [[str(cell) for cell in row] for row in rows]
+    widths = [max(map(len, column)) for column in zip(*cells, strict=False)]
+    return "\n".join("  ".join(map(str.ljust, row, widths)).rstrip() for row in cells)
+
+
+def progress(note: str, done: float = 0, total: float | None = None) -> None:
+    """One line on standard error that overwrites itself; an empty `note` clears it."""
+    if sys.stderr.isatty():
+        share = f" {done / total:.0%}" if total else ""
+        print(f"\r\x1b[K{plain(note)[:70]}{share}", end="", file=sys.stderr, flush=True)
+
+
+class Terminal:
+    """One request's front end. With neither --yes nor a terminal, nothing is approved."""
+
+    def __init__(self, *, yes: bool = False, stream: bool = False) -> None:
+        self._yes = yes
+        self._stream = stream
+        self.streamed = ""
+        self.lacked_approval = False
+        self.front = Frontend(self._emit, self.approve, self._ask_password)
+
+    def _emit(self, event: Event) -> None:
+        if isinstance(event, TextWritten) and self._stream:
+            if not self.streamed:
+                progress("")
+            self.streamed += event.text
+            print(plain(event.text), end="", flush=True)
+        elif isinstance(event, Progress) and (not self.streamed or self.streamed.endswith("\n")):
+            progress(event.note, event.done, event.total)
+
+    def approve(self, approval: Approval) -> bool:
+        if self._yes:
+            return True
+        progress("")
+        print(plain("\n  ".join([approval.title, *approval.lines])), file=sys.stderr)
+        if not (sys.stdin and sys.stdin.isatty()):
+            print("Not done. Run it again with --yes to agree.", file=sys.stderr)
+            self.lacked_approval = True
+            return False
+        print("Go ahead? [y/N] ", end="", file=sys.stderr, flush=True)
+        return sys.stdin.readline().strip().lower() in ("y", "yes")
+
+    def _ask_password(self, prompt: str) -> str | None:
+        return getpass.getpass(f"{plain(prompt)} ") if sys.stdin and sys.stdin.isatty() else None
