@@ -1,0 +1,211 @@
+"""A confined process: started blank, given one job, watched, and killed with all that it started."""
+
+import math
+import os
+import shutil
+import subprocess
+import sys
+import threading
+import time
+from collections.abc import Callable, Sequence
+from contextlib import ExitStack, suppress
+from dataclasses import replace
+from pathlib import Path
+from typing import Self
+
+from deskhand.sandbox import scratch
+from deskhand.sandbox.policy import Policy, base_environment, network_environment
+from deskhand.sdk import Denied, Json, SkillError, protocol
+
+if sys.platform == "linux":
+    from deskhand.sandbox import linux as system
+else:
+    from deskhand.sandbox import portable as system
+
+_KEPT_OUTPUT = 4000
+
+Interrupt = Callable[[], Exception | None]
+"""Asked many times a second for a reason to stop the process."""
+
+
+def confinement() -> str | None:
+    """What confines files and network on this machine; None if nothing does."""
+    return system.confinement()
+
+
+def require_confinement(name: str) -> None:
+    if not confinement():
+        raise Denied(
+            "no_sandbox",
+            f"{name} cannot run: this system cannot confine it, so only built-in skills run here.",
+        )
+
+
+def launch(command: Sequence[str], policy: Policy, folder: Path | None = None) -> "Process":
+    """Start any program under a policy, for as long as it is needed. Talk over `stdin` and `stdout`."""
+    require_confinement(command[0])
+    process = Process()
+    process.start_command(command, policy, folder)
+    return process
+
+
+class Process:
+    """It is an idle interpreter until one of the `start` methods confines it. `close` must follow."""
+
+    scratch: Path
+
+    def __init__(self) -> None:
+        self.failure: Exception | None = None
+        """Why the host stopped it."""
+
+        self._printed = b""
+        self._killed = threading.Event()
+        self._lock = threading.Lock()
+        self._cleanup = ExitStack()
+        self._child = subprocess.Popen(
+            [sys.executable, "-I", "-X", "utf8", "-m", "deskhand.sandbox.child"],
+            stdin=subprocess.PIPE,
+            stdout=subprocess.PIPE,
+            stderr=subprocess.PIPE,
+            env=base_environment(),
+            start_new_session=True,
+        )
+        assert self._child.stdin and self._child.stdout and self._child.stderr
+        self.pid, self.stdin, self.stdout = self._child.pid, self._child.stdin, self._child.stdout
+        self._cleanup.enter_context(system.tether(self.pid))
+        for pipe in (self.stdin, self.stdout, self._child.stderr):
+            self._cleanup.enter_context(pipe)
+        self._beside(self._drain, self._child.stderr.fileno())
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *failure: object) -> None:
+        self.close()
+
+    @property
+    def exit_status(self) -> int | None:
+        """None while it runs; negative for a signal."""
+        return self._child.poll()
+
+    @property
+    def printed(self) -> str:
+        """The end of its standard error."""
+        return self._printed.decode(errors="replace").strip()
+
+    def start_executor(
+        self, folder: Path, policy: Policy, packages: Path | None = None, interrupt: Interrupt | None = None
+    ) -> None:
+        """Run the folder's `executor.py`, with `packages` ahead of Deskhand's own on its path."""
+        readable = (*policy.readable, folder, *([packages] if packages else []))
+        self._start({"executor": folder, "packages": packages}, replace(policy, readable=readable), interrupt)
+
+    def start_command(
+        self,
+        command: Sequence[str],
+        policy: Policy,
+        folder: Path | None = None,
+        interrupt: Interrupt | None = None,
+    ) -> None:
+        """Run a program in `folder`, or else in its scratch folder."""
+        name = str(folder / command[0]) if folder and os.sep in command[0] else command[0]
+        found = shutil.which(name, path=os.pathsep.join([*os.get_exec_path(), base_environment()["PATH"]]))
+        if not found:
+            self.close()
+            raise SkillError("no_program", f"{command[0]} is not installed, or is not executable.")
+        # A program of the user's own installation (nvm, conda) needs its neighbours and its libraries.
+        program = Path(found).absolute()
+        beside = [program.parent, program.parents[1] / "lib"] if program.parent.name == "bin" else []
+        # Only one that is found on the PATH: a path from a manifest must not make anything readable.
+        own = [] if os.sep in command[0] else [program, *beside]
+        path = os.pathsep.join([str(program.parent), base_environment()["PATH"]])
+        policy = replace(
+            policy,
+            readable=(*policy.readable, *own, *([folder] if folder else [])),
+            environment={"PATH": path, **policy.environment},
+        )
+        self._start({"command": [program, *command[1:]], "folder": folder}, policy, interrupt)
+
+    def _start(self, job: Json, policy: Policy, interrupt: Interrupt | None) -> None:
+        try:
+            self.scratch = scratch.make()
+            self._cleanup.callback(scratch.remove, self.scratch)
+            policy = replace(policy, writable=(*policy.writable, self.scratch))
+            environment: Json = dict.fromkeys(("HOME", "USERPROFILE", "TMPDIR", "TEMP"), self.scratch)
+            environment |= (network_environment() if policy.network else {}) | dict(policy.environment)
+            job |= {"rules": system.rules(policy, self.pid), "environment": environment, "host": os.getpid()}
+            self._beside(self._watch, policy, interrupt)
+            self.send(job)
+            if not self.stdout.readline():
+                self.close()
+                raise self.failure or SkillError(
+                    "sandbox", f"The sandbox did not start. {self.printed[-500:]}"
+                )
+        except BaseException:
+            self.close()
+            raise
+
+    def send(self, message: Json) -> None:
+        """Write a line. If the process has ended, the next read says so."""
+        with suppress(OSError):
+            self.stdin.write(protocol.encode(message))
+            self.stdin.flush()
+
+    def kill(self, reason: Exception | None = None) -> None:
+        """Safe from any thread. It also ends a read or a write that waits on the process."""
+        with self._lock:
+            if not self._killed.is_set():
+                self.failure = reason
+                system.kill(self.pid)
+                self._killed.set()
+
+    def close(self) -> None:
+        self.kill()
+        self._child.wait()
+        system.await_descendants(self.pid)
+        with suppress(OSError):  # bytes that were never read cannot be flushed
+            self._cleanup.close()
+
+    def _beside(self, work: Callable[..., None], *arguments: object) -> None:
+        thread = threading.Thread(target=work, args=arguments, name=f"sandbox-{self.pid}", daemon=True)
+        thread.start()
+        self._cleanup.callback(thread.join, 2)
+
+    def _drain(self, descriptor: int) -> None:
+        while chunk := os.read(descriptor, 65536):
+            self._printed = (self._printed + chunk)[-_KEPT_OUTPUT:]
+
+    def _watch(self, policy: Policy, interrupt: Interrupt | None) -> None:
+        """Enforce the limits that the kernel keeps only for each process and each file, or not at all."""
+        started, pause = time.monotonic(), 0.02
+        while not self._killed.wait(pause):
+            looked = time.monotonic()
+            reason = (interrupt and interrupt()) or self._excess(policy)
+            if reason or self.exit_status is not None:
+                self.kill(reason)
+            # A process that has behaved for long, or is slow to measure, is measured less often.
+            now = time.monotonic()
+            pause = min(0.25, 0.02 + (now - started) / 200 + 5 * (now - looked))
+
+    def _excess(self, policy: Policy) -> SkillError | None:
+        used = system.usage(self.pid)
+        if used.processes > policy.processes or used.threads > policy.threads:
+            return SkillError(
+                "too_many_processes",
+                f"The skill was stopped: it may have {policy.processes} processes and {policy.threads} threads.",
+            )
+        if used.memory > policy.memory_mb << 20:
+            return SkillError(
+                "out_of_memory", f"The skill was stopped: it may use {policy.memory_mb} MB of memory."
+            )
+        written = scratch.size(self.scratch) + used.unlinked
+        if written > policy.disk_mb << 20:
+            limit = (
+                f"{scratch.MAX_ENTRIES:,} files, all readable"
+                if math.isinf(written)
+                else f"{policy.disk_mb} MB"
+            )
+            return SkillError("disk_limit", f"The skill was stopped: its scratch folder may hold {limit}.")
+        if written > 2**26 and shutil.disk_usage(self.scratch.parent).free < 2**28:
+            return SkillError("disk_limit", "The skill was stopped before it filled the disk.")
+        return None
