@@ -1,0 +1,68 @@
+"""Bringing the index up to date with folders."""
+
+import re
+from collections.abc import Callable, Iterable
+from pathlib import Path
+
+from deskhand import paths
+from deskhand.calls import Call
+from deskhand.documents.index import Index
+from deskhand.documents.store import signature
+from deskhand.events import Frontend, Progress
+from deskhand.runtime.exchange import data_of
+from deskhand.sdk import SkillError
+from deskhand.sdk.reading import formats
+from deskhand.sdk.reading.folders import is_hidden, walk
+
+_INDEXED = formats.SUFFIXES - set(formats.IMAGES)
+"""A folder of photographs would keep OCR busy for days."""
+
+_NOT_THE_FILES_FAULT = ("disabled", "system", "index_damaged", "index_unusable")
+
+
+def is_document(path: Path) -> bool:
+    """SQLite cannot hold a name that is not valid Unicode."""
+    return (
+        path.suffix.lower() in _INDEXED
+        and not is_hidden(path.name)
+        and not re.search("[\ud800-\udfff]", str(path))
+    )
+
+
+def outdated(index: Index, folders: Iterable[Path], front: Frontend) -> tuple[dict[Path, str], set[Path]]:
+    """The files that wait to be indexed, smallest first, with their signatures; and those that are gone."""
+    waiting, gone = [], set()
+    home = paths.home()
+    for folder in folders:
+        known = index.files(folder)
+        for path, stat in walk(folder):
+            front.raise_if_cancelled()
+            if is_document(path) and (home not in path.parents or home in folder.parents):
+                file = known.pop(path, None)
+                if not file or file.signature != signature(stat) or not (file.indexed or file.error):
+                    waiting.append((stat.st_size, path, signature(stat)))
+        gone |= {path for path in known if not path.is_file() or path.is_symlink()}
+    return {path: signed for _, path, signed in sorted(waiting)}, gone
+
+
+def index_files(
+    index: Index, waiting: dict[Path, str], read: Callable[[Path], Call], front: Frontend
+) -> None:
+    """A file that fails is recorded with the reason, and left alone until it changes."""
+    for done, (path, signed) in enumerate(list(waiting.items())):
+        front.raise_if_cancelled()
+        front.emit(Progress(f"Indexing {path.name}", done, done + len(waiting)))
+        try:
+            if not _add(index, path, signed):
+                data_of(read(path))
+                _add(index, path, signed)
+        except SkillError as failure:
+            if failure.code in _NOT_THE_FILES_FAULT:
+                raise
+            index.fail(path, signed, failure.message)
+        del waiting[path]
+
+
+def _add(index: Index, path: Path, signed: str) -> bool:
+    file = index.files(path).get(path)
+    return bool(file and file.signature == signed and file.document and index.add(file.document))

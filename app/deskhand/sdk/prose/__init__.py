@@ -1,0 +1,1 @@
+"""Sentences, passages, and checks on what the model writes."""

@@ -1,0 +1,28 @@
+"""The words that carry a text's meaning."""
+
+from functools import lru_cache
+from pathlib import Path
+
+import Stemmer
+
+from deskhand.sdk.terms import terms
+
+COMMON = frozenset(Path(__file__).with_name("common_words.txt").read_text("utf-8").split())
+
+
+@lru_cache(maxsize=50_000)
+def _stem(word: str) -> str:
+    # A stemmer may not be shared between threads, and costs little to make.
+    stem: str = Stemmer.Stemmer("english", 0).stemWord(word)
+    return stem
+
+
+def keywords(text: str) -> list[str]:
+    """Search terms, stemmed, without the commonest words."""
+    return [_stem(term) for term in terms(text) if term not in COMMON]
+
+
+def overlap(text: str, source: set[str]) -> float:
+    """The share of the text's keywords that are among those of a source."""
+    own = set(keywords(text))
+    return len(own & source) / len(own) if own else 0.0

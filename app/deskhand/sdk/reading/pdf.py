@@ -1,0 +1,131 @@
+"""A PDF's text, by PDFium, with its form values; by OCR for a page that has none."""
+
+import ctypes
+import re
+import unicodedata
+from collections.abc import Iterator
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import pypdfium2 as pdfium
+from pypdfium2 import raw
+
+from deskhand.sdk.errors import SkillError
+
+if TYPE_CHECKING:
+    from PIL.Image import Image
+
+_SPARSE = 200
+"""With fewer characters than this, a page may be a scan that carries a stamp or a header."""
+
+_LIGATURES = re.compile("[\ufb00-\ufb06\ufb50-\ufdff\ufe70-\ufefc\u2f00-\u2fd5]")
+_UNMAPPED = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ue000-\uf8ff\ufffd\uffff]")
+_BREAK = "\ufffe"
+"""What PDFium puts for a hyphen at the end of a line."""
+
+
+def open_pdf(path: Path, password: str | None = None) -> Any:
+    try:
+        pdf = pdfium.PdfDocument(path, password=password or None)
+    except pdfium.PdfiumError as error:
+        if error.err_code != raw.FPDF_ERR_PASSWORD:
+            raise
+        message = (
+            f"That password does not open {path.name}." if password else f"{path.name} needs a password."
+        )
+        raise SkillError("password_required", message, "password") from error
+    pdf.init_forms()
+    return pdf
+
+
+def page_text(pdf: Any, number: int) -> str:
+    page = pdf[number - 1]
+    try:
+        layer, unmapped = _UNMAPPED.subn("", page.get_textpage().get_text_range())
+        text = _tidy(layer)
+        if unmapped > max(len(text), 20):
+            text = _recognised(page)
+        elif len(text) < _SPARSE and _looks_scanned(page, bool(text)):
+            seen = _recognised(page)
+            letters = "".join(seen.split())
+            text = "\n".join(
+                [*(line for line in text.splitlines() if "".join(line.split()) not in letters), seen]
+            )
+        return "\n".join([text, *_entries(pdf, page)]).strip()
+    finally:
+        page.close()
+
+
+def render(page: Any, longest_side: int) -> "Image":
+    image: Image = page.render(scale=longest_side / max(page.get_size())).to_pil().convert("RGB")
+    return image
+
+
+def _recognised(page: Any) -> str:
+    from deskhand.sdk.reading import ocr
+
+    return ocr.read(render(page, ocr.LONGEST_SIDE))
+
+
+def _looks_scanned(page: Any, has_text: bool) -> bool:
+    covered, shapes = 0.0, 0
+    for item in page.get_objects():
+        if item.type == raw.FPDF_PAGEOBJ_PATH:
+            shapes += 1
+        elif item.type == raw.FPDF_PAGEOBJ_IMAGE or (
+            item.type == raw.FPDF_PAGEOBJ_FORM and _holds_image(page, item)
+        ):
+            left, bottom, right, top = item.get_bounds()
+            covered += (right - left) * (top - bottom) if item.level == 0 else 0
+    share = covered / (page.get_width() * page.get_height())
+    # Text that was converted to outlines is a page of many shapes.
+    return bool(share > 0.4 if has_text else share > 0.02 or shapes > 20)
+
+
+def _holds_image(page: Any, form: Any) -> bool:
+    return any(page.get_objects([raw.FPDF_PAGEOBJ_IMAGE], form=form, level=1))
+
+
+def _tidy(text: str) -> str:
+    text = _LIGATURES.sub(lambda found: unicodedata.normalize("NFKC", found[0]), text)
+    text = text.replace("\r\n", "\n").replace("\r", "\n").replace("\xad\n", "").replace("\xad", "")
+    return (_join_broken_words(text) if _BREAK in text else text).strip()
+
+
+def _join_broken_words(text: str) -> str:
+    """The hyphen stays where the page shows that it belongs to the word."""
+    words = set(re.findall(r"\w+", re.sub(rf"\b\w+{_BREAK}\w*", "", text.lower())))
+
+    def join(found: re.Match[str]) -> str:
+        left, right = found[1], found[2]
+        halves = left.lower(), right.lower()
+        compound = words.issuperset(halves) or not (left.isalpha() and (right.islower() or left.isupper()))
+        return f"{left}-{right}" if compound and "".join(halves) not in words else left + right
+
+    return re.sub(rf"\b(\w+){_BREAK}(\w+)", join, text).replace(_BREAK, "-")
+
+
+def _entries(pdf: Any, page: Any) -> Iterator[str]:
+    """What was typed onto the page: the values of form fields, and text boxes."""
+    for index in range(raw.FPDFPage_GetAnnotCount(page)):
+        note = raw.FPDFPage_GetAnnot(page, index)
+        kind = raw.FPDFAnnot_GetSubtype(note)
+        if kind == raw.FPDF_ANNOT_FREETEXT:
+            yield _string(raw.FPDFAnnot_GetStringValue, note, b"Contents")
+        elif kind == raw.FPDF_ANNOT_WIDGET and (form := pdf.formenv):
+            is_box = raw.FPDFAnnot_GetFormFieldType(form, note) in (
+                raw.FPDF_FORMFIELD_CHECKBOX,
+                raw.FPDF_FORMFIELD_RADIOBUTTON,
+            )
+            value = _string(raw.FPDFAnnot_GetFormFieldValue, form, note)
+            if value and (not is_box or raw.FPDFAnnot_IsChecked(form, note)):
+                label = _string(raw.FPDFAnnot_GetFormFieldAlternateName, form, note)
+                yield f"\n{label or _string(raw.FPDFAnnot_GetFormFieldName, form, note)}: {value}"
+        raw.FPDFPage_CloseAnnot(note)
+
+
+def _string(getter: Any, *arguments: Any) -> str:
+    size = getter(*arguments, None, 0)
+    buffer = ctypes.create_string_buffer(size)
+    getter(*arguments, ctypes.cast(buffer, ctypes.POINTER(raw.FPDF_WCHAR)), size)
+    return _tidy(buffer.raw[:-2].decode("utf-16-le", "replace"))

@@ -1,0 +1,85 @@
+"""Text, mail, web pages and spreadsheets."""
+
+import email
+import email.policy
+import zipfile
+from pathlib import Path
+
+from striprtf.striprtf import rtf_to_text
+
+from deskhand.sdk.decoding import decode
+from deskhand.sdk.errors import SkillError
+from deskhand.sdk.reading import markup, office
+from deskhand.sdk.reading.document import MAX_CHARACTERS, Document, within
+from deskhand.sdk.reading.faults import explain
+from deskhand.sdk.reading.formats import SUFFIXES
+
+
+def _decoded(path: Path) -> str:
+    within(path.stat().st_size, 4 * MAX_CHARACTERS, path.name, "bytes of text")
+    try:
+        content = decode(path.read_bytes())
+    except SkillError:
+        content = "\0"
+    if "\0" not in content.rstrip("\0") and content.strip("\0"):
+        return content.rstrip("\0").replace("\r\n", "\n").replace("\r", "\n")
+    if path.suffix.lower() in SUFFIXES:
+        raise explain(path)
+    raise SkillError(
+        "unsupported_format",
+        f"{path.name} is in a format that Deskhand cannot read. Save it as PDF, docx, pptx, xlsx or text.",
+        "path",
+        expected=sorted(SUFFIXES),
+    )
+
+
+def text(path: Path) -> Document:
+    return Document.of([_decoded(path).strip("\n")])
+
+
+def web_page(path: Path) -> Document:
+    return Document.of([markup.text_of(markup.parse_html(_decoded(path)))])
+
+
+def rich_text(path: Path) -> Document:
+    source = path.read_text("latin-1")
+    if not source.lstrip().startswith("{\\rtf"):
+        raise explain(path)
+    # RTF writes a character beyond the basic plane as two escapes, which come out as lone surrogates.
+    paired = (
+        rtf_to_text(source, errors="replace").encode("utf-16", "surrogatepass").decode("utf-16", "replace")
+    )
+    return Document.of([paired.strip()])
+
+
+def mail(path: Path) -> Document:
+    message = email.message_from_bytes(path.read_bytes(), policy=email.policy.default)
+    headers = [
+        f"{name}: {message[name]}" for name in ("From", "To", "Cc", "Date", "Subject") if message[name]
+    ]
+    if not headers:
+        raise explain(path)
+    headers += [f"Attachment: {part.get_filename()}" for part in message.walk() if part.get_filename()]
+    content = ""
+    if body := message.get_body(("plain", "html")):
+        payload = body.get_payload(decode=True)
+        content = (
+            decode(payload)
+            if isinstance(payload, bytes) and not body.get_content_charset()
+            else body.get_content()
+        )
+        if body.get_content_subtype() == "html" and content.strip():
+            content = markup.text_of(markup.parse_html(content))
+    return Document.of(["\n\n".join([*headers, content.replace("\r\n", "\n")]).strip()])
+
+
+def spreadsheet(path: Path) -> Document:
+    from deskhand.sdk import tables
+
+    if zipfile.is_zipfile(path):
+        office.unpack(path).close()
+    sheets = tables.read(path)
+    blocks = (
+        "\n".join([sheet.name] * (len(sheets) > 1) + [*map(markup.row_text, sheet.rows)]) for sheet in sheets
+    )
+    return Document.of(["\n\n".join(blocks)])

@@ -1,0 +1,56 @@
+import re
+
+from deskhand.sdk import Context, Json, SkillError
+from deskhand.sdk.language import language_of
+from deskhand.sdk.prose.checks import Facts
+from deskhand.sdk.prose.keywords import COMMON
+from deskhand.sdk.prose.prompts import prompts_beside
+from deskhand.sdk.prose.recasting import Recasting
+from deskhand.sdk.terms import terms
+
+_FULL_NAME = re.compile(r"(?<=[a-z,] )(?:[A-Z][a-z]+ )+[A-Z][a-z]+")
+
+
+def run(args: Json, ctx: Context) -> Json:
+    to = args.get("to") or _usual_target(args["text"], ctx)
+    recasting = Recasting(ctx, prompts_beside(__file__), _faults, {"to": to}, _lost_names)
+    return {"text": recasting.apply(args["text"]), "to": to, "kept": recasting.kept}
+
+
+def _usual_target(text: str, ctx: Context) -> str:
+    """The user's own language, unless the text is in it already."""
+    if language_of(text) == "zh":
+        return "English"
+    if ctx.context.get("language") == "zh":
+        return "Chinese"
+    words = terms(text[:2000])
+    if sum(word in COMMON for word in words) > len(words) / 4:
+        raise SkillError("missing_argument", "Into which language?", "to", example="French")
+    return "English"
+
+
+def _faults(part: str, draft: str) -> set[str]:
+    source, result = Facts(part), Facts(draft)
+    lost, added = result.lacks_numbers(part), source.lacks_numbers(draft)
+    # 3 pm is 15 h elsewhere.
+    for number in list(lost):
+        if same := {other for other in added if _equivalent(number, other)}:
+            lost, added = lost - {number}, added - same
+    # A small number may become a word or a month's name, and the reverse; but not another number.
+    changed = (
+        lost | added
+        if lost and added
+        else {number for number in lost | added if len(number) > 2 or int(number) > 12}
+    )
+    copied = {"untranslated"} if len(terms(part)) > 3 and terms(part) == terms(draft) else set()
+    return changed | result.lacks_addresses(part) | source.lacks_addresses(draft) | copied
+
+
+def _equivalent(one: str, other: str) -> bool:
+    return len(one + other) <= 4 and abs(int(one) - int(other)) == 12
+
+
+def _lost_names(part: str, draft: str) -> set[str]:
+    """Places and institutions have their own names in each language, so a loss only earns a second try."""
+    latin = sum(map(str.isascii, draft)) > len(draft) / 2
+    return {name for name in _FULL_NAME.findall(part) if latin and name not in draft}
