@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from datetime import datetime
 from itertools import count
+from typing import Literal
 from zoneinfo import ZoneInfo
 
 from dateutil.relativedelta import relativedelta
@@ -10,7 +11,9 @@ from dateutil.relativedelta import relativedelta
 from deskhand.sdk import Json
 from deskhand.store.database import Database
 
-REPEATS = {
+Repeat = Literal["hourly", "daily", "weekdays", "weekly", "monthly", "yearly"]
+
+_STEPS = {
     "hourly": relativedelta(hours=1),
     "daily": relativedelta(days=1),
     "weekdays": relativedelta(days=1),
@@ -38,7 +41,7 @@ def _reminder(row: Json) -> Reminder:
 def _occurrence(first: float, zone: str, repeat: str, after: float) -> float:
     """Counted from the first, on the wall clock: 9:00 outlasts a clock change, and the 31st February."""
     start = datetime.fromtimestamp(first, ZoneInfo(zone))
-    times = (start + REPEATS[repeat] * number for number in count())
+    times = (start + _STEPS[repeat] * number for number in count())
     return next(
         time.timestamp()
         for time in times

@@ -1,11 +1,10 @@
 """The operating system's keyring, and nothing that only poses as one."""
 
-import threading
 from collections.abc import Callable
-from concurrent.futures import Future
 from contextlib import closing
 from typing import TYPE_CHECKING, TypeVar
 
+from deskhand.background import in_background
 from deskhand.sdk import SkillError
 
 if TYPE_CHECKING:
@@ -58,17 +57,8 @@ def use(work: Callable[["KeyringBackend"], T], seconds: float = PROMPT_SECONDS) 
     """Do something with the keyring, on a thread that is abandoned if it does not answer in time."""
     from keyring.errors import KeyringLocked
 
-    outcome: Future[T] = Future()
-
-    def attempt() -> None:
-        try:
-            outcome.set_result(work(_backend()))
-        except Exception as error:
-            outcome.set_exception(error)
-
-    threading.Thread(target=attempt, name="keyring", daemon=True).start()
     try:
-        return outcome.result(seconds)
+        return in_background(lambda: work(_backend()), "keyring").result(seconds)
     except SkillError:
         raise
     except (TimeoutError, KeyringLocked) as error:
