@@ -1,0 +1,54 @@
+"""Rows that stand among the data and are none: totals, repeated headers, footnotes."""
+
+import re
+
+from duckdb import DuckDBPyConnection
+
+from deskhand.sdk.tables.layout import Layout, kind_of
+from deskhand.sdk.tables.sql import literal
+
+_WORDS = "sub-?total|grand total|totals?|sum|summe|gesamt|totale?|totaal|итого"
+_HAN = "[合总總小共] *[计計]|汇总|总和"
+_LABEL = f"(?i)^(?:(?:{_WORDS})(?:[ :(].*)?|.* (?:{_WORDS}):?|.*(?:{_HAN}).{{0,6}})$"
+_BARE = f"(?i)(?:{_WORDS}|{_HAN}) ?[:：]?"
+_TAIL = 12
+
+
+def find_extras(db: DuckDBPyConnection, cells: list[str], layout: Layout) -> dict[int, str]:
+    """The number and the first cell of each such row in the table `raw`."""
+    label = f"coalesce({', '.join(cells)})"
+    tail = db.sql(f"SELECT n, {', '.join(cells)} FROM raw ORDER BY n DESC LIMIT {_TAIL}").fetchall()[::-1]
+    labelled = db.sql(
+        f"SELECT n, {', '.join(cells)} FROM raw WHERE regexp_matches({label}, {literal(_LABEL)}) LIMIT 100000"
+    ).fetchall()
+    rows = {number: [cell for cell in row if cell] for number, *row in [*labelled, *tail]}
+    totals = {number for number, *_ in labelled if not _has_more_text(rows[number])}
+    extras = _footnotes([number for number, *_ in tail], rows, totals, layout)
+    last = max((number for number, *_ in tail if number not in extras), default=0)
+    for number in totals:
+        first, sparse = rows[number][0], len(rows[number]) < layout.filled
+        # "Total" is also a company, and "Total Wine" a shop: a full row needs more to go on.
+        bare = re.fullmatch(_BARE, first) and (number == last or len(totals) > 1 or first.lower() != "total")
+        if bare or (sparse and all(kind_of(cell) != "date" for cell in rows[number])):
+            extras.add(number)
+    found = {number: rows[number][0] for number in extras}
+    headings = [f"{cell} = {literal(name)}" for cell, name in zip(cells, layout.header, strict=False) if name]
+    if len(headings) > 1:
+        found |= dict(db.sql(f"SELECT n, {label} FROM raw WHERE {' AND '.join(headings)}").fetchall())
+    return found
+
+
+def _has_more_text(row: list[str]) -> bool:
+    return any(kind_of(cell) == "text" and not re.fullmatch(_BARE, cell) for cell in row[1:])
+
+
+def _footnotes(tail: list[int], rows: dict[int, list[str]], totals: set[int], layout: Layout) -> set[int]:
+    """The last rows, if each has one cell of text and they are set off from the table or read as remarks."""
+    start = len(tail)
+    while start > 1 and layout.filled > 1 and len(row := rows[tail[start - 1]]) == 1 and kind_of(row[0]) == "text":
+        start -= 1
+    for at in range(start, len(tail)):
+        set_off = tail[at - 1] + 1 < tail[at] or tail[at - 1] in totals
+        if set_off or re.match(r"[*#]|.*[:：]", rows[tail[at]][0]):
+            return set(tail[at:])
+    return set()

@@ -1,0 +1,15 @@
+"""Users' names and values as SQL, where they stay names and values."""
+
+from collections.abc import Iterable
+
+
+def identifier(name: str) -> str:
+    return '"' + name.replace('"', '""') + '"'
+
+
+def literal(value: object) -> str:
+    return "'" + str(value).replace("'", "''") + "'"
+
+
+def literals(values: Iterable[object]) -> str:
+    return "(" + ", ".join(map(literal, values)) + ")"
