@@ -1,72 +1,73 @@
 # Model-written requests that the router learns from.
-- {text: "pull tables from pages 3-9", attachments: [pdf]}
-- {text: "对账单转csv", attachments: [pdf]}
-- {text: "put each table on its own worksheet", attachments: [pdf]}
-- {text: "export the embedded tables", attachments: [pdf]}
-- "提取 ~/下载/年报.pdf 里的表格"
-- {text: "get the second table", attachments: [pdf]}
+- {text: "bank statement to csv please", attachments: [pdf]}
+- {text: "抓一下幻灯片里的表", attachments: [pptx]}
+- {text: "turn the timetable into rows and columns", attachments: [pdf]}
+- {text: "yank that table out", attachments: [pdf]}
+- "show me the tables in that document"
+- {text: "把资产负债表导出为xlsx", attachments: [pdf]}
+- {text: "isolate the fee table", attachments: [docx]}
+- "tables from the second file"
+- {text: "你能把附录中的表格变成数据吗", attachments: [pdf]}
 - "rip the tabel from ~/Reports/q2.pdf"
 - {text: "The price list runs over four pages; join it into one sheet.", attachments: [pdf]}
-- {text: "没有边框的表能识别吗，试试这个", attachments: [pdf]}
+- {text: "识别表格", attachments: [pdf]}
 - {text: "rebuild this printed table as a sheet", attachments: [jpg]}
+- {text: "export the embedded tables", attachments: [pdf]}
 - {text: "lift the results table from this paper", attachments: [pdf]}
-- {text: "复制出来行列全乱了，帮我把表取好", attachments: [pdf]}
-- {text: "extract the schedule grid keeping the headers", attachments: [docx]}
-- "now get its tables"
-- {text: "这两份里的数据表都取出来", attachments: [pdf, pdf]}
-- {text: "yank that table out", attachments: [pdf]}
-- {text: "can you get the nutrition table out", attachments: [pdf]}
-- {text: "pdf to csv", attachments: [pdf]}
-- {text: "明细表按行列还原一下", attachments: [pdf]}
-- "show me the tables in that document"
-- {text: "extract all tables", attachments: [docx]}
-- {text: "把资产负债表导出为xlsx", attachments: [pdf]}
-- {text: "give me the comparison matrix as data", attachments: [pdf]}
-- "tables from the second file"
-- {text: "论文里的实验结果表给我拿出来", attachments: [pdf]}
-- {text: "turn the timetable into rows and columns", attachments: [pdf]}
-- {text: "there are no lines around it but it's a table, get it out", attachments: [pdf]}
-- {text: "PDF转Excel", attachments: [pdf]}
-- {text: "I'd rather not retype all these rows and columns", attachments: [pdf]}
+- {text: "图片里的表格转excel", attachments: [png]}
 - {text: "pull the tables out", attachments: [pdf]}
+- {text: "I'd rather not retype all these rows and columns", attachments: [pdf]}
+- {text: "课程表转成能编辑的表格", attachments: [pdf]}
+- "now get its tables"
+- {text: "can you get the nutrition table out", attachments: [pdf]}
+- {text: "把表格提取出来", attachments: [pdf]}
+- {text: "pull tables from pages 3-9", attachments: [pdf]}
+- {text: "there are no lines around it but it's a table, get it out", attachments: [pdf]}
+- {text: "extract all tables", attachments: [docx]}
+- {text: "不想一格一格手敲了，把表弄出来吧", attachments: [pdf]}
+- {text: "move the exam scores from this pdf into a workbook", attachments: [pdf]}
+- {text: "get the tariff table out of this as a sheet", attachments: [pdf]}
+- {text: "没有边框的表能识别吗，试试这个", attachments: [pdf]}
+- {text: "give me the comparison matrix as data", attachments: [pdf]}
+- {text: "extract the schedule grid keeping the headers", attachments: [docx]}
+- {text: "第五页那张表导成csv", attachments: [pdf]}
+- {text: "put each table on its own worksheet", attachments: [pdf]}
+- {text: "need the roster out of here with columns intact", attachments: [pdf]}
 - {text: "I want to sort this parts list but it's stuck in a pdf", attachments: [pdf]}
-- {text: "报价单里的表抠出来", attachments: [pdf]}
-- {text: "bank statement to csv please", attachments: [pdf]}
+- {text: "表格跨了好几页，拼成一张给我", attachments: [pdf]}
+- "table extraction on C:\\scans\\rates.pdf"
 - {text: "read just the table on the last page", attachments: [pdf]}
-- {text: "只要里面的表，文字不要", attachments: [docx]}
+- "刚才那个文件的表格导出来"
 - {text: "get the transactions from this statement into a spreadsheet", attachments: [pdf]}
 - {text: "the table on slide 5 as a spreadsheet", attachments: [pptx]}
-- {text: "识别表格", attachments: [pdf]}
+- {text: "明细表按行列还原一下", attachments: [pdf]}
 - {text: "tables only, skip the prose", attachments: [pdf]}
-- {text: "make the figures in the appendix editable in Excel", attachments: [pdf]}
-- {text: "get the line items table off this invoice", attachments: [pdf]}
-- {text: "不想一格一格手敲了，把表弄出来吧", attachments: [pdf]}
 - {text: "get me the cap table on p. 12 as rows", attachments: [pdf]}
-- {text: "isolate the fee table", attachments: [docx]}
-- {text: "图片里的表格转excel", attachments: [png]}
+- {text: "make the figures in the appendix editable in Excel", attachments: [pdf]}
+- "提取 ~/下载/年报.pdf 里的表格"
+- {text: "get the second table", attachments: [pdf]}
+- {text: "get the line items table off this invoice", attachments: [pdf]}
+- {text: "这两份里的数据表都取出来", attachments: [pdf, pdf]}
+- {text: "save the tables in this as xlsx", attachments: [pdf]}
 - {text: "scrape the table from this saved page", attachments: [html]}
+- {text: "PDF转Excel", attachments: [pdf]}
 - {text: "take the table out of this screenshot", attachments: [png]}
-- {text: "课程表转成能编辑的表格", attachments: [pdf]}
 - {text: "our supplier only sends pdfs and accounting wants the rows in excel with real numbers", attachments: [pdf]}
 - {text: "I need the grid on page 6 as a CSV", attachments: [pdf]}
+- {text: "论文里的实验结果表给我拿出来", attachments: [pdf]}
 - {text: "extract the table and keep the decimals", attachments: [pdf]}
-- {text: "表格跨了好几页，拼成一张给我", attachments: [pdf]}
 - {text: "grab the balance sheet table", attachments: [pdf]}
+- {text: "只要里面的表，文字不要", attachments: [docx]}
 - {text: "free the numbers from these tables", attachments: [pdf]}
-- {text: "把表格提取出来", attachments: [pdf]}
 - {text: "detect the tables in this file", attachments: [pdf]}
-- {text: "save the tables in this as xlsx", attachments: [pdf]}
-- {text: "第五页那张表导成csv", attachments: [pdf]}
-- "table extraction on C:\\scans\\rates.pdf"
-- {text: "need the roster out of here with columns intact", attachments: [pdf]}
-- {text: "抓一下幻灯片里的表", attachments: [pptx]}
-- {text: "move the exam scores from this pdf into a workbook", attachments: [pdf]}
+- {text: "报价单里的表抠出来", attachments: [pdf]}
+- {text: "pdf to csv", attachments: [pdf]}
 - {text: "any tables in here? give me them", attachments: [pdf]}
 - {text: "copying the rows out of this comes out as a mess, can you get them properly", attachments: [pdf]}
-- "刚才那个文件的表格导出来"
+- {text: "复制出来行列全乱了，帮我把表取好", attachments: [pdf]}
 - {text: "I only care about the data tables in this study, get those", attachments: [pdf]}
 - {text: "spreadsheet version of this quote's table", attachments: [pdf]}
-- {text: "你能把附录中的表格变成数据吗", attachments: [pdf]}
+- {text: "对账单转csv", attachments: [pdf]}
 - {text: "find every table and list its cells", attachments: [pdf]}
 - {text: "export table 2 as csv", attachments: [pdf]}
 - {text: "请从这份报告中抽取所有表格", attachments: [pdf]}
