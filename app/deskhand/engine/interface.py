@@ -17,6 +17,9 @@ if TYPE_CHECKING:
 
     Vectors = NDArray[np.float32]
 
+OnProgress = Callable[[str, float, float | None], None]
+"""Takes a note, how much is done, and of how much."""
+
 
 class EngineError(SkillError):
     """A model is missing or failed; the message says what to do."""
@@ -52,7 +55,10 @@ class Writer(Protocol):
         on_text: Callable[[str], None] | None = None,
         cancel: threading.Event | None = None,
     ) -> Completion:
-        """Write the next turn. A `conversation` keeps its own prompt state, which other work leaves alone."""
+        """Write the next turn. A `conversation` keeps its own prompt state, which other work leaves alone.
+
+        With `max_tokens=0` the turns are only read, so that a later call which begins with them is quick.
+        """
 
 
 class LanguageModel(Writer, Protocol):
@@ -61,6 +67,10 @@ class LanguageModel(Writer, Protocol):
     @property
     def key(self) -> str:
         """Differs between model files; safe in a file name."""
+
+    @property
+    def thresholds(self) -> dict[str, float]:
+        """What the catalogue records for routing; nothing for a model that it does not list."""
 
     def prepare(self, prefix: Sequence[Turn], *, cancel: threading.Event | None = None) -> None:
         """Put the state of `prefix` in the cache, unless it is there."""
@@ -71,11 +81,12 @@ class LanguageModel(Writer, Protocol):
         request: str,
         schema: Json,
         *,
+        lead: str = "",
         cache: bool = True,
         max_tokens: int = 512,
         cancel: threading.Event | None = None,
     ) -> Any:
-        """Answer `request` with a value that is valid for `schema`."""
+        """Answer `request` with `lead`, then a value that is valid for `schema`."""
 
     def hidden_states(
         self,

@@ -1,0 +1,34 @@
+"""The engine's way out of the machine: it obeys the offline switch and keeps the outbound log."""
+
+import httpx
+
+from deskhand import network
+from deskhand.engine.interface import EngineError
+from deskhand.store.outbound import Outbound
+from deskhand.store.settings import Settings
+
+
+class Gateway:
+    def __init__(self, settings: Settings, outbound: Outbound) -> None:
+        self._settings = settings
+        self._outbound = outbound
+
+    def client(self, purpose: str, url: str, silence: float) -> httpx.Client:
+        """A client for addresses under `url`, which gives up after `silence` seconds without a byte."""
+
+        def check(request: httpx.Request) -> None:
+            if self._settings.offline and not network.is_loopback(request.url.host):
+                raise EngineError(
+                    "offline", f"Deskhand is offline, so it did not contact {request.url.host}."
+                )
+
+        def record(response: httpx.Response) -> None:
+            # A redirect to a content network carries a signature in its query.
+            address = str(response.url.copy_with(query=None, userinfo=b""))
+            self._outbound.record(purpose, response.request.method, address, response.status_code)
+
+        client = network.client()
+        client.base_url = httpx.URL(url)
+        client.timeout = httpx.Timeout(silence, connect=network.SILENCE)
+        client.event_hooks = {"request": [check], "response": [record]}
+        return client

@@ -1,0 +1,1 @@
+"""What runs inside the llama.cpp worker. The host never imports it."""

@@ -1,0 +1,91 @@
+"""How the next token is chosen: freely, or under a JSON Schema."""
+
+from typing import Protocol
+
+import numpy as np
+from llguidance import LLMatcher, LLTokenizer
+
+from deskhand.engine.interface import EngineError
+from deskhand.engine.llama.context import Floats
+from deskhand.engine.llama.weights import Weights
+from deskhand.sdk import Json
+
+_MIN_P = 0.1
+"""A token is never sampled if the likeliest is more than ten times as likely."""
+
+
+class Chooser(Protocol):
+    finished: bool
+
+    def forced(self) -> list[int]:
+        """Take the tokens that leave no choice."""
+
+    def expected(self) -> bytes:
+        """Text that must come next, though it could be tokenized in several ways."""
+
+    def allowed(self, draft: list[int]) -> list[int]:
+        """As much of the draft as could come next."""
+
+    def choose(self, logits: Floats) -> int:
+        """Take the next token."""
+
+
+class Free:
+    def __init__(self, weights: Weights, temperature: float) -> None:
+        self.finished = False
+        self._weights = weights
+        self._temperature = temperature
+        self._random = np.random.default_rng()
+
+    def forced(self) -> list[int]:
+        return []
+
+    def expected(self) -> bytes:
+        return b""
+
+    def allowed(self, draft: list[int]) -> list[int]:
+        return draft
+
+    def choose(self, logits: Floats) -> int:
+        token = int(logits.argmax())
+        if self._temperature > 0:
+            likely = np.flatnonzero(logits >= logits[token] + np.log(_MIN_P))
+            noise = self._random.gumbel(size=len(likely))
+            token = int(likely[(logits[likely] / self._temperature + noise).argmax()])
+        self.finished = self._weights.ends_turn(token)
+        return token
+
+
+class Constrained:
+    def __init__(self, tokenizer: LLTokenizer, schema: Json) -> None:
+        self.finished = False
+        grammar = LLMatcher.grammar_from_json_schema(
+            schema,
+            defaults={"whitespace_flexible": False, "item_separator": ", ", "key_separator": ": "},
+            overrides={"lenient": True, "coerce_one_of": True},
+        )
+        self._matcher = LLMatcher(tokenizer, grammar, log_level=0)
+        self._take([])
+
+    def forced(self) -> list[int]:
+        return [] if self.finished else self._take(self._matcher.compute_ff_tokens())
+
+    def expected(self) -> bytes:
+        return self._matcher.compute_ff_bytes()
+
+    def allowed(self, draft: list[int]) -> list[int]:
+        return draft[: self._matcher.validate_tokens(draft)]
+
+    def choose(self, logits: Floats) -> int:
+        token = int(logits.argmax())
+        if not self._matcher.validate_tokens([token]):
+            permitted = np.frombuffer(self._matcher.compute_logit_bias(), np.uint8)
+            token = int(np.where(permitted, logits, -np.inf).argmax())
+        return self._take([token])[0]
+
+    def _take(self, tokens: list[int]) -> list[int]:
+        if not self._matcher.consume_tokens(tokens) or self._matcher.is_error():
+            reason = self._matcher.get_error().splitlines()[0]
+            raise EngineError("invalid_schema", f"No value can be written for this schema: {reason}")
+        self.finished = self._matcher.is_stopped()
+        return tokens
