@@ -1,16 +1,18 @@
 """Bytes to text."""
 
-from charset_normalizer import from_bytes
+import chardet
 
 from deskhand.sdk.errors import SkillError
 
 # What Windows and spreadsheets save. Among all encodings, a short file is often taken for an exotic one.
-_ENCODINGS = ["ascii", "utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32", "gb18030", "cp932", "cp949", "big5"]
-_ENCODINGS += ["cp1252", "cp1251"]
+_UNICODE = ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32"]
+_LEGACY = ["gb18030", "big5", "cp932", "euc-jp", "cp949", *(f"cp{page}" for page in range(1250, 1257))]
 
 
 def decode(data: bytes) -> str:
-    best = from_bytes(data, cp_isolation=_ENCODINGS, threshold=0.5).best()
-    if best is None:
-        raise SkillError("unreadable", "The file is not text in a known encoding. Save it as UTF-8.", "path")
-    return str(best)
+    found = chardet.detect(data, max_bytes=len(data) or 1, include_encodings=_UNICODE + _LEGACY, compat_names=False)
+    try:
+        return data.decode(found["encoding"] or "utf-8")
+    except UnicodeDecodeError as error:
+        message = "The file is not text in a known encoding. Save it as UTF-8."
+        raise SkillError("unreadable", message, "path") from error
