@@ -41,4 +41,5 @@ reply: |-
   {% for path in (trashed or files | map(attribute="path") | list)[:5] %}- {{ path }}
   {% endfor %}{% if count > 5 %}- …{% endif %}
 timeout: 60
+context: [language]
 permissions: {file_changes: true}

@@ -1,10 +1,13 @@
 """Proposing file changes. The host previews them, applies all or none, and can undo them."""
 
+import re
 import uuid
 from pathlib import Path
 
 from deskhand.sdk.context import Context
 from deskhand.sdk.errors import Json
+
+_LONGEST_STEM = 150
 
 
 def apply(ctx: Context, operations: list[Json]) -> list[Json]:
@@ -27,3 +30,12 @@ def creation(ctx: Context, file: Path, destination: str | None = None) -> Json:
 def create(ctx: Context, file: Path, destination: str | None = None) -> str:
     """Keep a scratch file, under its own name and in the output folder by default. Gives the path made."""
     return str(apply(ctx, [creation(ctx, file, destination)])[0]["path"])
+
+
+def safe_name(text: str, fallback: str) -> str:
+    """A visible file name that every system accepts, from a title or from a stranger's suggestion."""
+    printable = "".join(letter if letter.isprintable() else " " for letter in text[:1000])
+    name = " ".join(re.sub(r'[\\/:*?"<>|]', " ", printable).split()).strip(". ")
+    suffix = Path(name).suffix[:10]
+    stem = name.removesuffix(suffix).encode()[:_LONGEST_STEM].decode(errors="ignore")
+    return stem + suffix or fallback

@@ -3,7 +3,7 @@
 import base64
 import json
 import re
-from collections.abc import Collection, Iterable
+from collections.abc import Callable, Collection, Iterable
 from typing import Any
 from urllib.parse import quote, quote_plus
 
@@ -25,7 +25,7 @@ _AFTER_LABEL = [
         rf"(?P<kept>{_LABEL}[\"']? {{0,3}}[:=：] {{0,3}}(?P<quote>[\"']))(?:(?!(?P=quote)).){{1,200}}(?=(?P=quote))",
         # A short run of plain letters after a colon is prose ("the secret: patience").
         rf"(?P<kept>{_LABEL} {{0,3}}[:：] {{0,3}})(?![a-z]{{1,15}}[.!?)]?(?!{_VALUE})){_VALUE}{{4,}}",
-        rf"(?P<kept>pass(?:word|wd|phrase) {{0,3}}: {{0,3}})[a-z]{{4,15}}(?=\r?\n|$)",
+        r"(?P<kept>pass(?:word|wd|phrase) {0,3}: {0,3})[a-z]{4,15}(?=\r?\n|$)",
         rf"(?P<kept>{_LABEL} {{0,3}}= {{0,3}}|[?&]key=|authorization: basic ){_VALUE}{{4,}}",
         rf"(?P<kept>{_LABEL}(?: is |是|为))(?={_VALUE}{{0,40}}\d){_VALUE}{{4,}}",
     )
@@ -68,18 +68,23 @@ def mask_text(text: str, known: Iterable[str] = ()) -> str:
     return text
 
 
+def _rewrite(value: Any, change: Callable[[str, str], str], key: str = "") -> Any:
+    if isinstance(value, str):
+        return change(value, key)
+    if isinstance(value, dict):
+        return {_rewrite(name, change): _rewrite(item, change, str(name)) for name, item in value.items()}
+    return [_rewrite(item, change) for item in value] if isinstance(value, list | tuple) else value
+
+
+def mask_known(value: Any, known: Collection[str]) -> Any:
+    return _rewrite(value, lambda text, key: hide_known(text, known))
+
+
 def mask(value: Any, known: Collection[str] = (), names: Collection[str] = ()) -> Any:
     """A masked copy of a JSON value. The `names` of secrets are not themselves secret."""
 
-    def field(key: str, item: Any) -> Any:
-        labelled = isinstance(item, str) and item and item not in names and _LABELLED_KEY.search(key[-20:])
-        return MASK if labelled else walk(item)
+    def change(text: str, key: str) -> str:
+        labelled = text and key and text not in names and _LABELLED_KEY.search(key[-20:])
+        return MASK if labelled else mask_text(text, known)
 
-    def walk(item: Any) -> Any:
-        if isinstance(item, str):
-            return mask_text(item, known)
-        if isinstance(item, dict):
-            return {walk(key): field(str(key), inner) for key, inner in item.items()}
-        return [walk(inner) for inner in item] if isinstance(item, list | tuple) else item
-
-    return walk(value)
+    return _rewrite(value, change)

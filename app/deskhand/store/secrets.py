@@ -94,6 +94,11 @@ class Secrets:
         self._seek(names)
         return masking.mask(value, self._known, names)
 
+    def mask_known(self, value: Any) -> Any:
+        """Without the stored secrets alone: for the user's own words and documents."""
+        self._seek(self.names())
+        return masking.mask_known(value, self._known) if self._known else value
+
     def _seek(self, names: Iterable[str]) -> None:
         """Read each value once for masking, unless that would prompt the user."""
 

@@ -11,6 +11,7 @@ from typing import Literal
 from pydantic import Field
 
 from deskhand import paths
+from deskhand.runtime.grants import may_read
 from deskhand.runtime.scope import Caller
 from deskhand.runtime.services.asked import Asked
 from deskhand.runtime.services.changes import places
@@ -80,7 +81,7 @@ class Planner:
         """A link is taken as the link itself, so where it lies decides, and not where it leads."""
         path = Path(given)
         entry = Path(os.path.realpath(path.parent), places.checked_name(path.name))
-        if not self._caller.scope.allows(entry.parent if os.path.islink(entry) else entry):
+        if not may_read(self._caller.scope, entry.parent if os.path.islink(entry) else entry):
             raise Denied("not_granted", f"{given} was neither attached, typed nor granted.")
         if not os.path.lexists(entry):
             raise SkillError("not_found", f"{given} does not exist.")

@@ -43,10 +43,9 @@ def place_for(entry: Path) -> Path:
 def label(trashed: Path, original: Path) -> None:
     """What lets a file manager list the entry and put it back."""
     paths.private_folder(_label_of(trashed).parent)
+    path, now = quote(os.fsencode(original)), datetime.now().isoformat(timespec="seconds")
     with _label_of(trashed).open("x", encoding="ascii") as file:
-        file.write(
-            f"[Trash Info]\nPath={quote(os.fsencode(original))}\nDeletionDate={datetime.now():%Y-%m-%dT%H:%M:%S}\n"
-        )
+        file.write(f"[Trash Info]\nPath={path}\nDeletionDate={now}\n")
 
 
 def drop_stale_label(trashed: Path) -> None:

@@ -80,7 +80,7 @@ def _plainly_local(host: str) -> bool:
 
 
 def chosen_by_user(caller: Caller, url: httpx.URL) -> bool:
-    """Whether the user typed this address, configured it, or consented to it by a name that is plainly local."""
+    """Whether the user typed this address, configured it, or consented to it by a plainly local name."""
     manifest, context = caller.skill.manifest, caller.scope.context
     configured = [
         context.get(field) or "" for field in ("search_url", "weather_url") if field in manifest.context

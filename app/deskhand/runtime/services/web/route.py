@@ -89,7 +89,7 @@ class Route(httpx.BaseTransport):
         if private:
             supplied = self.private if self._redirected else str(self._first) in self._caller.scope.reachable
             chosen = not self._redirected and addresses.chosen_by_user(self._caller, self._first)
-            # Link-local addresses hold cloud machines' credentials: not even a private service may lead there.
+            # A cloud machine's credentials are link-local: not even a private service may lead there.
             if not chosen and (not supplied or any(address.is_link_local for address in private)):
                 raise Denied(
                     "private_address",

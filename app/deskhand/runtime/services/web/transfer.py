@@ -103,7 +103,7 @@ def _redirected(request: httpx.Request, following: httpx.Request) -> httpx.Reque
         if following.method not in ("GET", "HEAD"):
             raise Denied(
                 "not_approved",
-                f"{request.url.host} passed the request on to {following.url.host}, which you did not approve.",
+                f"{request.url.host} passed it on to {following.url.host}, which you did not approve.",
             )
         for name in [name for name in following.headers if name not in _PLAIN_HEADERS]:
             del following.headers[name]

@@ -1,0 +1,65 @@
+import re
+from pathlib import Path
+
+from deskhand.sdk import Context, Json, SkillError, changes, tables
+from deskhand.sdk.kinds import KINDS
+
+from . import shapes
+
+_TABLES = ("csv", "tsv", "xlsx")
+_NOT_TEXT = set().union(*(suffixes for kind, suffixes in KINDS.items() if kind != "text")) - {"svg"}
+
+
+def run(args: Json, ctx: Context) -> Json:
+    destination = args.get("destination", "").strip()
+    named = re.search(r"\.([a-z][a-z0-9]{0,7})$", destination.lower())
+    kind = named[1] if named else args.get("format")
+    content, file = args.get("content", "").replace("\f", "\n\n"), args.get("file")
+    only_file = not content.strip() or ctx.sources.get("content") == [file]
+    if file and only_file and kind in (None, Path(file).suffix.lower()[1:]):
+        source = Path(file)
+        made = changes.apply(
+            ctx, [{"op": "copy", "source": file, "destination": destination or ctx.context["output_folder"]}]
+        )
+        return {"files": [{"path": made[0]["path"], "bytes": source.stat().st_size}]}
+    if not content.strip():
+        raise SkillError(
+            "missing_argument", "There is nothing to save yet. What should go in the file?", "content"
+        )
+    found = shapes.csv_tables(content)
+    kind = kind or ("csv" if len(found) == 1 else "md")
+    source = ctx.scratch / f"{'table' if found else _stem(content)}.{kind}"
+    _write(source, kind, content, found)
+    size = source.stat().st_size
+    return {"files": [{"path": changes.create(ctx, source, destination), "bytes": size}]}
+
+
+def _stem(content: str) -> str:
+    words = re.sub(r"[#*_`>.]", " ", content.strip().partition("\n")[0]).split()
+    return changes.safe_name(" ".join(words[:6])[:50], "text")
+
+
+def _write(path: Path, kind: str, content: str, found: list[shapes.Table]) -> None:
+    markdown = "\n".join(map(shapes.as_markdown, found)) or content
+    if kind in _TABLES:
+        grids = found or shapes.other_tables(content)
+        if kind == "xlsx":
+            sheets = [
+                (f"Table {n}", head, tables.typed(head, rows)) for n, (head, *rows) in enumerate(grids, 1)
+            ]
+            tables.write_sheets(path, sheets)
+        else:
+            head, *rows = [row for grid in grids for row in ([], *grid)][1:]
+            tables.write(path, head, rows)
+    elif kind == "docx":
+        from .word import write_word
+
+        write_word(path, markdown)
+    elif kind in _NOT_TEXT:
+        raise SkillError(
+            "invalid_argument",
+            f"Text can be saved as md, txt, csv, xlsx or docx, but not as {kind}.",
+            "destination",
+        )
+    else:
+        path.write_text(markdown if kind == "md" else content, "utf-8", "replace", newline="")
