@@ -1,0 +1,1 @@
+"""The chats and the conversation."""

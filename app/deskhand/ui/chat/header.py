@@ -1,0 +1,43 @@
+"""The open chat's title, and the standing signs."""
+
+from deskhand.ui.kit.controls import Action, Elided, label, shorten, tool
+from deskhand.ui.kit.language import tr
+from deskhand.ui.kit.layout import Panel, row
+from deskhand.ui.session import Session
+
+
+class Signs(Panel):
+    """The model in use, whether Deskhand is offline, and whether text leaves this computer."""
+
+    def __init__(self, session: Session) -> None:
+        self._session = session
+        self.model, self.offline, self.remote = (
+            label("", "small"),
+            label(tr("Offline"), "badge"),
+            label("", "alert"),
+        )
+        super().__init__("", row(self.model, self.offline, self.remote))
+        self.setMaximumHeight(22)
+        for signal in (session.model_changed, session.settings_changed, session.store_changed):
+            signal.connect(self._refresh)
+        self._refresh()
+
+    def _refresh(self) -> None:
+        state, settings = self._session.model, self._session.core.settings
+        if state is None or state.phase == "loading":
+            self.model.setText(tr("Loading the model…"))
+        else:
+            self.model.setText(shorten(state.detail, 32) if state.usable else tr("No model"))
+        self.offline.setVisible(settings.offline)
+        host = self._session.remote_host or ""
+        self.remote.setText(tr("Text goes to {host}", host=shorten(host, 32)))
+        self.remote.setVisible(bool(host))
+        self.model.setVisible(not host)
+
+
+class Header(Panel):
+    def __init__(self, session: Session, chat_menu: Action, toggle_log: Action) -> None:
+        self.title, self.signs = Elided("", "strong"), Signs(session)
+        self.more = tool("more", tr("Chat actions"), chat_menu)
+        log = tool("panel", tr("Show or hide the call log"), toggle_log)
+        super().__init__("header", row(self.title, self.signs, self.more, log, gap=6, margins=(24, 9, 12, 9)))

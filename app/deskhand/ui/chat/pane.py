@@ -1,0 +1,195 @@
+"""The middle of the window: the open chat and its message box."""
+
+from datetime import datetime
+from functools import partial
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import QMimeData, Signal
+from PySide6.QtGui import QImage
+from PySide6.QtWidgets import QApplication, QStackedLayout, QWidget
+
+from deskhand import paths
+from deskhand.events import Message
+from deskhand.sdk import Json
+from deskhand.ui.chat.composer import Composer
+from deskhand.ui.chat.conversation import WIDTH, Conversation
+from deskhand.ui.chat.empty import EmptyChat
+from deskhand.ui.chat.form import SkillForm
+from deskhand.ui.chat.notices import Notice, Notices
+from deskhand.ui.kit.controls import Action, delay
+from deskhand.ui.kit.language import title_of, tr
+from deskhand.ui.kit.layout import Panel, centred, column
+from deskhand.ui.model_offer import ModelOffer
+from deskhand.ui.session import Session
+
+if TYPE_CHECKING:
+    from deskhand.registry.manifest import Skill
+
+_READ_AT_ONCE = {".pdf", ".docx", ".pptx", ".odt", ".rtf", ".epub", ".eml"}
+_MOST_READ_AT_ONCE = 3
+"""A larger drop is for a request about all of it, which should not wait behind the reading of each."""
+
+_NEW_DRAFT = "window.draft"
+
+
+def _save_screenshot(image: QImage) -> Path:
+    path = paths.pasted() / f"Screenshot {datetime.now():%Y-%m-%d %H.%M.%S.%f}.png"
+    if not image.save(str(path)):
+        raise OSError(tr("{path} could not be written.", path=path))
+    return path
+
+
+class ChatPane(QWidget):
+    opened = Signal()
+    """Another chat is in view."""
+
+    def __init__(self, session: Session, choose_model: Action) -> None:
+        super().__init__()
+        self._session, self._core = session, session.core
+        self.chat: int | None = None
+        self._editing: tuple[Message, Notice] | None = None
+        self.conversation, self.notices, self.composer = Conversation(session), Notices(), Composer(session)
+        self.empty = EmptyChat(self.composer.pick)
+        self._pages = QStackedLayout()
+        self._pages.addWidget(self.empty)
+        self._pages.addWidget(self.conversation)
+        foot = Panel("", column(ModelOffer(session, choose_model), self.notices, self.composer, gap=6))
+        whole = column(Panel("", self._pages), centred(foot, WIDTH, (24, 0, 24, 16)), gap=0)
+        whole.setStretch(0, 1)
+        self.setLayout(whole)
+        self._draft_timer = delay(self, 400, self.save_draft)
+        self.composer.edited.connect(self._draft_timer.start)
+        self.composer.sent.connect(self._send)
+        self.composer.files_picked.connect(self.attach)
+        self.composer.editor.files_pasted.connect(self.receive)
+        self.composer.slash.picked.connect(self._open_form)
+        self.empty.suggested.connect(self.suggest)
+        self.conversation.edit_wanted.connect(self._edit)
+        session.failed.connect(self.notices.warn)
+        session.jobs.branched.connect(self._follow_branch)
+        session.jobs.returned.connect(self._take_back)
+        self._show_draft()
+
+    def open(self, chat: int | None, last: int | None = None) -> None:
+        """None is a new chat, which is saved with its first message."""
+        self._stop_editing()
+        self.save_draft()
+        self._show(chat, last)
+        self._show_draft()
+
+    def _show(self, chat: int | None, last: int | None = None) -> None:
+        self.chat = chat
+        self.conversation.open(chat, last)
+        self._pages.setCurrentWidget(self.empty if chat is None else self.conversation)
+        self._core.settings.set("window.chat", chat)
+        self.opened.emit()
+
+    def _show_draft(self) -> None:
+        draft = (
+            self._core.chats.get(self.chat).draft if self.chat else self._core.settings.get(_NEW_DRAFT, "")
+        )
+        self.composer.set(draft, [])
+        self._draft_timer.stop()
+        self._saved_draft = self.composer.text
+
+    def save_draft(self) -> None:
+        if not self._editing and (draft := self.composer.text) != self._saved_draft:
+            self._saved_draft = draft
+            if self.chat:
+                self._core.chats.save_draft(self.chat, draft)
+            else:
+                self._core.settings.set(_NEW_DRAFT, draft or None)
+
+    def _saved_chat(self) -> int:
+        if self.chat is None:
+            self._core.settings.set(_NEW_DRAFT, None)
+            self._saved_draft = ""
+            self._show(self._core.chats.create())
+            self._draft_timer.start()
+        assert self.chat is not None
+        self.conversation.follow()
+        return self.chat
+
+    def suggest(self, request: str) -> None:
+        self.composer.set(request, self.composer.attachments)
+        self.composer.setFocus()
+
+    def _send(self) -> None:
+        text, attachments, chat = self.composer.text, self.composer.attachments, self._saved_chat()
+        if self._editing:
+            message = self._editing[0]
+            self._stop_editing()
+            self._session.jobs.resend(message, text, text)
+        else:
+            self._session.jobs.ask(chat, text, [str(path) for path in attachments])
+            self.composer.set("", [])
+            self.save_draft()
+
+    def _last_reply(self) -> Message | None:
+        latest = self._core.chats.messages(self.chat, limit=2) if self.chat else []
+        return next((message for message in reversed(latest) if message.role == "assistant"), None)
+
+    def copy_last_reply(self) -> None:
+        if reply := self._last_reply():
+            QApplication.clipboard().setText(reply.text)
+
+    def regenerate(self) -> None:
+        if reply := self._last_reply():
+            self._session.jobs.resend(reply, None, tr("Regenerate"))
+
+    def _take_back(self, unsent: Json) -> None:
+        if unsent["chat"] == self.chat:
+            text = "\n\n".join(filter(None, (unsent["text"], self.composer.text)))
+            self.composer.set(text, [*map(Path, unsent["attachments"]), *self.composer.attachments])
+
+    def _edit(self, message: Message) -> None:
+        self._stop_editing()
+        self.save_draft()
+        note = tr("Editing a message. Sending it starts a copy of this chat from there.")
+        notice = self.notices.add("edit", note)
+        notice.dismissed.connect(self._stop_editing)
+        self._editing = message, notice
+        self.composer.set(message.text, [])
+        self.composer.setFocus()
+
+    def _stop_editing(self) -> None:
+        if self._editing:
+            (_, notice), self._editing = self._editing, None
+            self.notices.remove(notice)
+            self._show_draft()
+
+    def _follow_branch(self, left: int, branch: int) -> None:
+        if self.chat == left:
+            self.open(branch)
+
+    def receive(self, dropped: QMimeData) -> None:
+        """Take what was dropped or pasted: files and folders, a picture, or text."""
+        if files := [Path(url.toLocalFile()) for url in dropped.urls() if url.isLocalFile()]:
+            self.attach(files)
+        elif dropped.hasImage() and not dropped.hasText():
+            save = partial(_save_screenshot, QImage(dropped.imageData()))
+            self._session.tasks.run(self, save, lambda path: self.attach([path]))
+        else:
+            self.composer.editor.insertFromMimeData(dropped)
+
+    def attach(self, files: list[Path]) -> None:
+        """A document is read at once, and goes with the next message too."""
+        documents = [path for path in files if path.suffix.lower() in _READ_AT_ONCE and not path.is_dir()]
+        if documents == files and len(files) <= _MOST_READ_AT_ONCE and not self.composer.attachments:
+            self._session.jobs.ask(self._saved_chat(), "", [str(path) for path in files])
+        else:
+            self.composer.attach(files)
+        self.composer.setFocus()
+
+    def _open_form(self, skill: "Skill") -> None:
+        def run(arguments: Json) -> None:
+            chat = self._saved_chat()
+            self._session.jobs.submit(
+                chat,
+                title_of(skill.name),
+                lambda assistant, front: assistant.run(skill.name, arguments, chat, front),
+            )
+            self.composer.detach(self.composer.attachments)
+
+        SkillForm(self, skill.manifest, self.composer.attachments, run).open()

@@ -1,0 +1,1 @@
+"""What lives outside the main window: the tray, notifications, the quick-ask box and the launcher."""

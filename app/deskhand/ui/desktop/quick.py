@@ -1,0 +1,60 @@
+"""The quick-ask box: one question and its answer, without the window."""
+
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtWidgets import QDialog
+
+from deskhand.ui.chat.conversation import Conversation
+from deskhand.ui.chat.editor import Editor
+from deskhand.ui.chat.header import Signs
+from deskhand.ui.chat.notices import Notices
+from deskhand.ui.kit.controls import picture, tool
+from deskhand.ui.kit.language import tr
+from deskhand.ui.kit.layout import Panel, column, row
+from deskhand.ui.session import Session
+
+
+class QuickAsk(QDialog):
+    continued = Signal(object)
+
+    def __init__(self, session: Session) -> None:
+        super().__init__(None, Qt.WindowType.WindowStaysOnTopHint)
+        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        self.setWindowTitle(tr("Quick ask"))
+        self._session = session
+        self.editor, self.conversation, notices = Editor(), Conversation(session), Notices()
+        self.editor.setPlaceholderText(tr("Ask Deskhand"))
+        self.conversation.hide()
+        expand = tool("open", tr("Continue in the window"), self._continue)
+        line = row(picture("deskhand", 24), self.editor, Signs(session), expand, margins=10)
+        self.setLayout(column(Panel("composer", line), notices, self.conversation, gap=4, margins=10))
+        self.resize(680, 0)
+        self.editor.entered.connect(self._ask)
+        self.editor.passage_pasted.connect(self.editor.insertPlainText)
+        self.conversation.calls_wanted.connect(self._continue)
+        self.conversation.edit_wanted.connect(self._continue)
+        session.failed.connect(notices.warn)
+        session.jobs.branched.connect(self._follow_branch)
+
+    def present(self) -> None:
+        self.show()
+        self.raise_()
+        self.activateWindow()
+        self.editor.setFocus()
+
+    def _ask(self) -> None:
+        if text := self.editor.toPlainText().strip():
+            chat = self.conversation.chat or self._session.core.chats.create()
+            if self.conversation.chat is None:
+                self.conversation.open(chat)
+                self.conversation.show()
+                self.resize(self.width(), 440)
+            self._session.jobs.ask(chat, text)
+            self.editor.clear()
+
+    def _follow_branch(self, left: int, branch: int) -> None:
+        if self.conversation.chat == left:
+            self.conversation.open(branch)
+
+    def _continue(self) -> None:
+        self.continued.emit(self.conversation.chat)
+        self.accept()

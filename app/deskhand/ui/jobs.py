@@ -1,0 +1,166 @@
+"""The user's requests: one runs while the others wait their turn."""
+
+import threading
+from collections.abc import Callable, Sequence
+from concurrent.futures import Future
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from PySide6.QtCore import QObject, Signal
+
+from deskhand.assistant.core import Core
+from deskhand.calls import Call
+from deskhand.events import Approval, CallChanged, Event, Frontend, Message, MessageSaved, TextWritten
+from deskhand.sdk import Json
+from deskhand.ui.kit.tasks import Tasks
+
+if TYPE_CHECKING:
+    from deskhand.assistant.assistant import Assistant
+
+Work = Callable[["Assistant", Frontend], object]
+_UNSAVED = "window.waiting"
+
+
+@dataclass(eq=False)
+class Job:
+    chat: int
+    title: str
+    work: Work
+    unsaved: Json | None = None
+    """A message that the user sent and the assistant has not saved yet."""
+
+    cancel: threading.Event = field(default_factory=threading.Event)
+    text: list[str] = field(default_factory=list)
+    calls: dict[str, Call] = field(default_factory=dict)
+    """With `text`, the reply so far, for a view that opens in the middle of it."""
+
+
+@dataclass(frozen=True)
+class Question:
+    """The running request is blocked until it has an answer. None is a refusal."""
+
+    asked: Approval | str
+    """An approval, or the prompt for a password."""
+
+    answer: Future[Any] = field(default_factory=Future)
+
+    def reply(self, value: object = None) -> None:
+        if not self.answer.done():
+            self.answer.set_result(value)
+
+
+class Jobs(QObject):
+    changed = Signal()
+    happened = Signal(object)
+    """An event of the running job."""
+
+    branched = Signal(int, int)
+    """The running job went on in a new chat: the old one, then the new."""
+
+    returned = Signal(object)
+    """A message that was refused or stopped before it was saved, so that it can be edited."""
+
+    asked = Signal(object)
+    failed = Signal(str)
+
+    def __init__(
+        self, parent: QObject, core: Core, tasks: Tasks, assistant: Callable[[], "Assistant"]
+    ) -> None:
+        super().__init__(parent)
+        self.running: Job | None = None
+        self.waiting: list[Job] = []
+        self._core, self._tasks, self._assistant = core, tasks, assistant
+        self._question: Question | None = None
+        self._kept: list[Json] = []
+
+    def submit(self, chat: int, title: str, work: Work, unsaved: Json | None = None) -> None:
+        self.waiting.append(Job(chat, title, work, unsaved))
+        self._advance()
+
+    def ask(self, chat: int, text: str, attachments: Sequence[str] = ()) -> None:
+        self.submit(
+            chat,
+            text or ", ".join(Path(path).name for path in attachments),
+            lambda assistant, front: assistant.ask(text, attachments, chat, front),
+            {"chat": chat, "text": text, "attachments": list(attachments)},
+        )
+
+    def resend(self, message: Message, text: str | None, title: str) -> None:
+        self.submit(message.chat, title, lambda assistant, front: assistant.resend(message, text, front))
+
+    def resume(self) -> None:
+        """Take up the messages that were still waiting when Deskhand last ended."""
+        chats = {chat.id for chat in self._core.chats.all()}
+        for message in self._core.settings.get(_UNSAVED, []):
+            if message["chat"] in chats:
+                self.ask(**message)
+
+    def withdraw(self, job: Job) -> None:
+        if job is self.running:
+            self.stop()
+        elif job in self.waiting:
+            self.waiting.remove(job)
+            self._advance()
+
+    def of_chat(self, chat: int | None) -> list[Job]:
+        return [job for job in (self.running, *self.waiting) if job and job.chat == chat]
+
+    def stop(self) -> None:
+        if self.running:
+            self.running.cancel.set()
+        if self._question:
+            self._question.reply()
+
+    def _advance(self) -> None:
+        if not self.running and self.waiting:
+            job = self.running = self.waiting.pop(0)
+            front = Frontend(
+                emit=lambda event: self._tasks.post(self, lambda: self._receive(job, event)),
+                approve=lambda approval: bool(self._wait_for(job, Question(approval))),
+                ask_password=lambda prompt: self._wait_for(job, Question(prompt)),
+                cancel=job.cancel,
+            )
+            self._tasks.run(
+                self, lambda: job.work(self._assistant(), front), lambda _: self._end(), self._end
+            )
+        self.changed.emit()
+        self._keep_unsaved()
+
+    def _keep_unsaved(self) -> None:
+        unsaved = [job.unsaved for job in (self.running, *self.waiting) if job and job.unsaved]
+        if unsaved != self._kept:
+            self._kept = unsaved
+            self._core.settings.set(_UNSAVED, unsaved or None)
+
+    def _end(self, problem: str = "") -> None:
+        job, self.running = self.running, None
+        if job and job.unsaved:
+            self.returned.emit(job.unsaved)
+        if problem:
+            self.failed.emit(problem)
+        self._advance()
+
+    def _wait_for(self, job: Job, question: Question) -> Any:
+        self._question = question
+        if job.cancel.is_set():
+            return None
+        self._tasks.post(self, lambda: question.answer.done() or self.asked.emit(question))
+        try:
+            return question.answer.result()
+        finally:
+            self._question = None
+
+    def _receive(self, job: Job, event: Event) -> None:
+        match event:
+            case MessageSaved(message):
+                job.unsaved = None
+                self._keep_unsaved()
+                if message.chat != job.chat:
+                    left, job.chat = job.chat, message.chat
+                    self.branched.emit(left, job.chat)
+            case TextWritten(text):
+                job.text.append(text)
+            case CallChanged(call):
+                job.calls[call.id] = call
+        self.happened.emit(event)

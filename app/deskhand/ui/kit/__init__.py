@@ -1,0 +1,1 @@
+"""What the screens are made of: controls, text, dialogs, colours, translations and background work."""

@@ -1,0 +1,75 @@
+"""Choosing and opening files."""
+
+from collections.abc import Callable
+from pathlib import Path
+
+from PySide6.QtCore import QFileInfo, Qt, QUrl
+from PySide6.QtGui import QDesktopServices
+from PySide6.QtWidgets import QFileDialog, QWidget
+
+from deskhand.ui.kit.dialogs import inform
+from deskhand.ui.kit.language import tr
+
+_RUN_WHEN_OPENED = {
+    ".desktop",
+    ".jar",
+    ".lnk",
+    ".msi",
+    ".js",
+    ".vbs",
+    ".ps1",
+    ".hta",
+    ".command",
+    ".app",
+    ".py",
+}
+
+
+def home_relative(path: Path | str) -> str:
+    """With ~ for the user's home. Other text is left as it is."""
+    inside = Path(path).is_relative_to(Path.home())
+    return str("~" / Path(path).relative_to(Path.home()) if inside else path)
+
+
+def open_path(parent: QWidget, path: Path) -> None:
+    """A program is shown in its folder instead: a click on a card must never run one."""
+    if not path.exists():
+        inform(parent, tr("File not found"), tr("{path} has been moved or deleted.", path=path))
+        return
+    runs = path.suffix.lower() in _RUN_WHEN_OPENED or (path.is_file() and QFileInfo(path).isExecutable())
+    QDesktopServices.openUrl(QUrl.fromLocalFile(path.parent if runs else path))
+
+
+def _dialog(parent: QWidget, title: str, mode: QFileDialog.FileMode, kinds: str) -> QFileDialog:
+    dialog = QFileDialog(parent.window(), title, str(Path.home()), kinds)
+    dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+    dialog.setFileMode(mode)
+    return dialog
+
+
+def pick_files(parent: QWidget, title: str, picked: Callable[[list[Path]], object]) -> None:
+    dialog = _dialog(parent, title, QFileDialog.FileMode.ExistingFiles, "")
+    dialog.filesSelected.connect(lambda names: picked([Path(name) for name in names]))
+    dialog.open()
+
+
+def pick_file(parent: QWidget, title: str, picked: Callable[[Path], object], kinds: str = "") -> None:
+    _open(_dialog(parent, title, QFileDialog.FileMode.ExistingFile, kinds), picked)
+
+
+def pick_folder(parent: QWidget, title: str, picked: Callable[[Path], object]) -> None:
+    _open(_dialog(parent, title, QFileDialog.FileMode.Directory, ""), picked)
+
+
+def pick_target(parent: QWidget, name: str, picked: Callable[[Path], object]) -> None:
+    """Where to save. The dialog asks before it gives a file that exists."""
+    dialog = _dialog(parent, tr("Save"), QFileDialog.FileMode.AnyFile, "")
+    dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
+    dialog.setDefaultSuffix(Path(name).suffix)
+    dialog.selectFile(name)
+    _open(dialog, picked)
+
+
+def _open(dialog: QFileDialog, picked: Callable[[Path], object]) -> None:
+    dialog.fileSelected.connect(lambda name: picked(Path(name)))
+    dialog.open()

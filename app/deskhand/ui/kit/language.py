@@ -1,0 +1,68 @@
+"""The language of the interface. The English text is the key to its translation."""
+
+import json
+from datetime import date, datetime
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import QCoreApplication, QDate, QLibraryInfo, QLocale, QTranslator
+
+from deskhand import paths
+
+if TYPE_CHECKING:
+    from deskhand.registry.manifest import Manifest
+
+LANGUAGES = {"en": "English", "zh_CN": "简体中文"}
+
+_phrases: dict[str, str] = {}
+
+
+def use_language(app: QCoreApplication, chosen: str | None) -> None:
+    """None follows the system."""
+    code = chosen or ("zh_CN" if QLocale.system().language() == QLocale.Language.Chinese else "en")
+    QLocale.setDefault(QLocale(code))
+    _phrases.clear()
+    qt_own = app.findChild(QTranslator) or QTranslator(app)
+    app.removeTranslator(qt_own)
+    if code != "en":
+        _phrases.update(json.loads((paths.bundled("resources") / f"translations/{code}.json").read_bytes()))
+        qt_own.load(f"qtbase_{code}", QLibraryInfo.path(QLibraryInfo.LibraryPath.TranslationsPath))
+        app.installTranslator(qt_own)
+
+
+def tr(phrase: str, /, **values: object) -> str:
+    return translated(phrase).format(**values)
+
+
+def translated(text: str) -> str:
+    """For a sentence from outside the window's own code, which may have no translation."""
+    return _phrases.get(text, text)
+
+
+def title_of(name: str) -> str:
+    """A skill's, a group's or a field's name as people would write it."""
+    words = [word.upper() if word in ("pdf", "api", "qr", "url", "sql") else word for word in name.split("_")]
+    plain = " ".join(words)
+    return _phrases.get(f"name:{name}") or plain[:1].upper() + plain[1:]
+
+
+def description_of(manifest: "Manifest") -> str:
+    return _phrases.get(f"description:{manifest.name}", manifest.description)
+
+
+def size_text(size: float) -> str:
+    return QLocale().formattedDataSize(int(size), 1, QLocale.DataSizeFormat.DataSizeSIFormat)
+
+
+def seconds_text(seconds: float | None) -> str:
+    if seconds is None:
+        return ""
+    return f"{seconds * 1000:.0f} ms" if seconds < 1 else f"{seconds:.1f} s"
+
+
+def time_text(timestamp: float, brief: bool = False) -> str:
+    """The time if it is today; else the day, and the time too unless `brief`."""
+    moment = datetime.fromtimestamp(timestamp)
+    if moment.date() == date.today():
+        return f"{moment:%H:%M}"
+    day = QLocale().toString(QDate(moment.year, moment.month, moment.day), tr("d MMM"))
+    return day if brief else f"{day} {moment:%H:%M}"

@@ -1,0 +1,84 @@
+"""A read-only table that draws only the rows in sight."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from PySide6.QtCore import QAbstractTableModel, QModelIndex, QObject, QPersistentModelIndex, Qt
+from PySide6.QtWidgets import QAbstractItemView, QHeaderView, QTableView
+
+from deskhand.ui.kit.controls import tip
+
+Index = QModelIndex | QPersistentModelIndex
+ROOT = QModelIndex()
+ROW_HEIGHT = 30
+RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
+_LEFT = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter
+_Role = Qt.ItemDataRole
+
+
+def cell_text(value: Any) -> str:
+    return "" if value is None else f"{value:.15g}" if isinstance(value, float) else str(value)
+
+
+class _Rows(QAbstractTableModel):
+    def __init__(self, parent: QObject, columns: Sequence[Any], rows: Sequence[Sequence[Any]]) -> None:
+        super().__init__(parent)
+        self._columns, self._rows = columns, rows
+        numeric = {at for row in rows[:20] for at, cell in enumerate(row) if isinstance(cell, int | float)}
+        self._alignment = [RIGHT if at in numeric else _LEFT for at in range(len(columns))]
+
+    def rowCount(self, parent: Index = ROOT) -> int:
+        return len(self._rows)
+
+    def columnCount(self, parent: Index = ROOT) -> int:
+        return len(self._columns)
+
+    def data(self, index: Index, role: int = _Role.DisplayRole) -> Any:
+        if role == _Role.TextAlignmentRole:
+            return self._alignment[index.column()]
+        if role not in (_Role.DisplayRole, _Role.ToolTipRole):
+            return None
+        row = self._rows[index.row()]
+        text = cell_text(row[index.column()]) if index.column() < len(row) else ""
+        return " ".join(text[:200].split()) if role == _Role.DisplayRole else tip(text)
+
+    def headerData(self, section: int, orientation: Qt.Orientation, role: int = _Role.DisplayRole) -> Any:
+        if orientation == Qt.Orientation.Vertical:
+            return None
+        if role == _Role.TextAlignmentRole:
+            return self._alignment[section]
+        return cell_text(self._columns[section])[:80] if role == _Role.DisplayRole else None
+
+
+class RowView(QTableView):
+    """Rows of one height, with no grid."""
+
+    def __init__(self, name: str) -> None:
+        super().__init__(showGrid=False, wordWrap=False)
+        self.setAccessibleName(name)
+        self.setTabKeyNavigation(False)
+        self.setSelectionBehavior(QAbstractItemView.SelectionBehavior.SelectRows)
+        self.setSelectionMode(QAbstractItemView.SelectionMode.SingleSelection)
+        self.setHorizontalScrollMode(QAbstractItemView.ScrollMode.ScrollPerPixel)
+        self.verticalHeader().hide()
+        self.verticalHeader().setDefaultSectionSize(ROW_HEIGHT)
+        self.verticalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Fixed)
+        self.horizontalHeader().setHighlightSections(False)
+
+
+class Table(RowView):
+    def __init__(
+        self, name: str, columns: Sequence[Any], rows: Sequence[Sequence[Any]], in_sight: int = 8
+    ) -> None:
+        super().__init__(name)
+        self.setProperty("kind", "grid")
+        self.setModel(_Rows(self, columns, rows))
+        self.horizontalHeader().setStretchLastSection(True)
+        self.horizontalHeader().setFixedHeight(ROW_HEIGHT)
+        # Qt's own measuring asks the model about a thousand rows, which takes far too long.
+        measure = self.fontMetrics().horizontalAdvance
+        for at, heading in enumerate(columns[:60]):
+            cells = [heading, *(row[at] for row in rows[:20] if at < len(row))]
+            widest = max(measure(cell_text(cell)[:60]) for cell in cells)
+            self.setColumnWidth(at, min(300, widest + 32))
+        self.setFixedHeight((min(len(rows), in_sight) + 1) * ROW_HEIGHT + 12)

@@ -1,0 +1,79 @@
+"""Background work: a function with success and failure callbacks. Workers never touch widgets."""
+
+import logging
+import threading
+from collections.abc import Callable
+from typing import TypeVar
+
+import shiboken6
+from PySide6.QtCore import QObject, Qt, Signal
+from PySide6.QtWidgets import QWidget
+
+from deskhand.calls import Cancelled
+from deskhand.sdk import SkillError
+from deskhand.ui.kit.dialogs import inform
+from deskhand.ui.kit.language import tr
+
+T = TypeVar("T")
+
+
+def explain(error: BaseException) -> str:
+    """What to tell the user. A failure that nobody foresaw also goes to standard error."""
+    if isinstance(error, SkillError | OSError):
+        return str(error)
+    logging.getLogger(__name__).error("Unexpected failure", exc_info=error)
+    return tr("Something went wrong: {error}", error=repr(error))
+
+
+class Tasks(QObject):
+    _posted = Signal(object, object)
+
+    def __init__(self, parent: QObject) -> None:
+        super().__init__(parent)
+        self._threads: list[threading.Thread] = []
+        self._closed = False
+        self._posted.connect(self._deliver, Qt.ConnectionType.QueuedConnection)
+
+    def post(self, owner: QObject, action: Callable[[], object]) -> None:
+        """From any thread: do `action` on the window's thread, unless `owner` is gone by then."""
+        if not self._closed:
+            self._posted.emit([owner], action)
+
+    def _deliver(self, owner: list[QObject], action: Callable[[], object]) -> None:
+        if not self._closed and shiboken6.isValid(owner[0]):
+            action()
+
+    def run(
+        self,
+        owner: QObject,
+        work: Callable[[], T],
+        done: Callable[[T], object] = lambda result: None,
+        failed: Callable[[str], object] | None = None,
+    ) -> None:
+        """By default a failure is shown in a dialog. Work that the user stopped fails with no message."""
+
+        def report(message: str) -> None:
+            if failed:
+                failed(message)
+            elif message:
+                inform(owner if isinstance(owner, QWidget) else None, tr("That did not work"), message)
+
+        def perform() -> None:
+            try:
+                result = work()
+            except Exception as error:
+                message = "" if isinstance(error, Cancelled) or self._closed else explain(error)
+                self.post(owner, lambda: report(message))
+            else:
+                self.post(owner, lambda: done(result))
+
+        # A daemon, since a locked keyring can block for ever and must not keep Deskhand from quitting.
+        thread = threading.Thread(target=perform, daemon=True)
+        self._threads = [*filter(threading.Thread.is_alive, self._threads), thread]
+        thread.start()
+
+    def close(self) -> None:
+        """Deliver nothing more, and give running work a moment to end."""
+        self._closed = True
+        for thread in self._threads:
+            thread.join(3)

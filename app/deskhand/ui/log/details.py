@@ -1,0 +1,96 @@
+"""One call in full: why it was chosen, what it was given, how long it took and what came of it."""
+
+import json
+from collections.abc import Iterator, Mapping
+from itertools import islice
+from typing import Any
+
+from deskhand.calls import Call
+from deskhand.ui.kit.controls import Bar, Elided, copy_tool, label, picture, shorten
+from deskhand.ui.kit.files import home_relative
+from deskhand.ui.kit.language import seconds_text, time_text, title_of, tr
+from deskhand.ui.kit.layout import Item, row
+from deskhand.ui.kit.text import Text, escaped
+from deskhand.ui.kit.theme import colours
+from deskhand.ui.log.entries import status_names
+
+_ITEMS = 4
+_LINES = 40
+
+
+def _outline(value: Any, name: str = "", depth: int = 0) -> Iterator[str]:
+    """HTML lines that show the start of a value of any size."""
+    indent = f"margin-left: {10 * depth}px;"
+    if name:
+        yield escaped(
+            shorten(name, 60), f"{indent} color: {colours['muted']}; font-size: 9pt; margin-top: 3px"
+        )
+    if isinstance(value, dict):
+        for key, item in value.items():
+            if item not in (None, "", [], {}):
+                yield from _outline(item, str(key), depth + bool(name))
+    elif isinstance(value, list) and any(isinstance(item, dict | list) for item in value[:_ITEMS]):
+        for item in value[:_ITEMS]:
+            yield from _outline(item, "", depth + 1)
+        if len(value) > _ITEMS:
+            yield escaped(
+                tr("and {count} more", count=len(value) - _ITEMS), f"{indent} color: {colours['muted']}"
+            )
+    else:
+        text = (
+            ", ".join(home_relative(str(item)) for item in value[:60])
+            if isinstance(value, list)
+            else str(value)
+        )
+        yield escaped(shorten(home_relative(" ".join(text[:400].split())), 200), indent)
+
+
+def _section(title: str, value: Any) -> list[Item]:
+    lines = "".join(islice(_outline(value), _LINES))
+    return [label(title, "section"), Text().set_html(lines)] if lines else []
+
+
+def _meters(title: str, values: Mapping[str, tuple[float, str]], chosen: str = "") -> list[Item]:
+    largest = max((value for value, _ in values.values()), default=0)
+    lines: list[Item] = [label(title, "section")] if values else []
+    for name, (value, text) in values.items():
+        bar, figure = Bar(value, largest if largest > 0 else 1), label(text, "small")
+        bar.setFixedWidth(64)
+        figure.setFixedWidth(52)
+        lines.append(row(Elided(title_of(name), "strong" if name == chosen else ""), bar, figure))
+    return lines
+
+
+def describe(call: Call) -> list[Item]:
+    routing, envelope = call.routing or {}, call.envelope
+    meta = envelope.meta if envelope else {}
+    deciders = {
+        "retrieval": tr("Chosen by retrieval"),
+        "model": tr("Chosen by the model"),
+        "user": tr("Chosen by you"),
+    }
+    version = meta.get("version") and f"v{meta['version']}"
+    facts = (
+        status_names().get(call.status),
+        time_text(call.started),
+        version,
+        deciders.get(routing.get("decided_by", "")),
+    )
+    scores = {c["name"]: (c["score"], f"{c['score']:.2f}") for c in routing.get("candidates", [])[:5]}
+    stages = {
+        name: (s, seconds_text(s)) for name, s in (routing.get("stages", {}) | meta.get("stages", {})).items()
+    }
+    whole = {"arguments": call.arguments, "routing": routing, **(envelope.as_json() if envelope else {})}
+    return [
+        row(
+            picture(call.status),
+            Elided(title_of(call.skill), "strong"),
+            copy_tool(lambda: json.dumps(whole, indent=2, ensure_ascii=False)),
+        ),
+        label(" · ".join(filter(None, facts)), "small", wrap=True),
+        *_section(tr("Error"), envelope.error or {} if envelope else {}),
+        *_meters(tr("Candidates"), scores, call.skill),
+        *_section(tr("Arguments"), call.arguments),
+        *_meters(tr("Time"), stages),
+        *_section(tr("Output"), envelope.data if envelope and envelope.data is not None else {}),
+    ]

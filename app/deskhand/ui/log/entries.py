@@ -1,0 +1,98 @@
+"""The log as a model that reads a page at a time."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from typing import Any
+
+from PySide6.QtCore import QAbstractTableModel, QObject, Qt
+from PySide6.QtGui import QColor
+
+from deskhand.sdk import Json
+from deskhand.store.log import CallLog, Entry
+from deskhand.ui.kit.language import seconds_text, time_text, title_of, tr
+from deskhand.ui.kit.table import RIGHT, ROOT, Index
+from deskhand.ui.kit.theme import colours, icon
+
+_PAGE = 200
+_Role = Qt.ItemDataRole
+
+
+def status_names() -> dict[str, str]:
+    return {
+        "running": tr("Running"),
+        "ok": tr("Succeeded"),
+        "error": tr("Failed"),
+        "timeout": tr("Timed out"),
+        "denied": tr("Denied"),
+        "cancelled": tr("Stopped"),
+    }
+
+
+def _nested(page: list[Entry]) -> list[tuple[Entry, int]]:
+    """Newest first, with each call's steps under it in the order that they ran; and how deep each is."""
+    present = {entry.id for entry in page}
+    steps = defaultdict(list)
+    for entry in reversed(page):
+        steps[entry.parent].append(entry)
+
+    def walk(entry: Entry, depth: int) -> Iterator[tuple[Entry, int]]:
+        yield entry, depth
+        for step in steps[entry.id]:
+            yield from walk(step, depth + 1)
+
+    return [row for top in page if top.parent not in present for row in walk(top, int(bool(top.parent)))]
+
+
+class Entries(QAbstractTableModel):
+    def __init__(self, parent: QObject, log: CallLog) -> None:
+        super().__init__(parent)
+        self._log = log
+        self._filters: Json = {}
+        self._first_page: list[Entry] = []
+        self._before: int | None = None
+        self.rows: list[tuple[Entry, int]] = []
+
+    def load(self, **filters: Any) -> bool:
+        """Go back to the newest page. False if that changes nothing."""
+        page = self._log.entries(**filters, limit=_PAGE)
+        if (page, filters) == (self._first_page, self._filters):
+            return False
+        self.beginResetModel()
+        self._first_page, self._filters, self.rows = page, filters, []
+        self._take(page)
+        self.endResetModel()
+        return True
+
+    def _take(self, page: list[Entry]) -> None:
+        self.rows += _nested(page)
+        self._before = page[-1].number if len(page) == _PAGE else None
+
+    def canFetchMore(self, parent: Index = ROOT) -> bool:
+        return self._before is not None
+
+    def fetchMore(self, parent: Index = ROOT) -> None:
+        page, self._before = self._log.entries(**self._filters, before=self._before, limit=_PAGE), None
+        if page:
+            self.beginInsertRows(ROOT, len(self.rows), len(self.rows) + len(page) - 1)
+            self._take(page)
+            self.endInsertRows()
+
+    def rowCount(self, parent: Index = ROOT) -> int:
+        return len(self.rows)
+
+    def columnCount(self, parent: Index = ROOT) -> int:
+        return 3
+
+    def data(self, index: Index, role: int = _Role.DisplayRole) -> Any:
+        (entry, depth), column = self.rows[index.row()], index.column()
+        if role == _Role.DisplayRole:
+            if column == 0:
+                return f"{'   ' * (depth - 1)}{'↳ ' * bool(depth)}{title_of(entry.skill)}"
+            return seconds_text(entry.seconds) if column == 1 else time_text(entry.started, brief=True)
+        if column == 0:
+            if role == _Role.AccessibleDescriptionRole:
+                return status_names().get(entry.status)
+            return icon(entry.status) if role == _Role.DecorationRole else None
+        if role == _Role.ForegroundRole:
+            return QColor(colours["muted"])
+        return RIGHT if role == _Role.TextAlignmentRole else None

@@ -1,0 +1,88 @@
+"""Why no model is ready, the offer of one, and its download."""
+
+from typing import TYPE_CHECKING
+
+from PySide6.QtWidgets import QWidget
+
+from deskhand.ui.kit.controls import Action, Bar, Elided, button, label, picture
+from deskhand.ui.kit.language import size_text, tr
+from deskhand.ui.kit.layout import Panel, column, refill, row
+from deskhand.ui.session import Session
+
+if TYPE_CHECKING:
+    from deskhand.engine.catalogue import Entry
+
+
+class DownloadBar(Panel):
+    """Shown while a model downloads."""
+
+    def __init__(self, session: Session) -> None:
+        self._downloads = downloads = session.downloads
+        self._note, self._amount, self._bar = Elided(), label("", "small"), Bar()
+        status = column(row(self._note, self._amount), self._bar, gap=6)
+        super().__init__("notice", row(status, button(tr("Pause"), downloads.stop), gap=14, margins=12))
+        downloads.changed.connect(self._refresh)
+        downloads.progressed.connect(self._refresh)
+        self.hide()
+        if downloads.progress:
+            session.tasks.post(self, self._refresh)
+
+    def _refresh(self) -> None:
+        progress = self._downloads.progress
+        self.setVisible(progress is not None)
+        if progress:
+            self._note.setText(progress.note)
+            self._amount.setText(f"{progress.done / progress.total:.0%}" if progress.total else "")
+            self._bar.set(progress.done, progress.total)
+
+
+class ModelOffer(QWidget):
+    """Takes no room while a model is usable."""
+
+    def __init__(self, session: Session, choose_another: Action, brief: bool = False) -> None:
+        super().__init__()
+        self._session, self._choose_another = session, choose_another
+        self._brief = brief
+        self._body = column(margins=0 if brief else 14)
+        self._card = Panel("" if brief else "notice", self._body)
+        self.setLayout(column(self._card, DownloadBar(session)))
+        session.model_changed.connect(self._refresh)
+        session.downloads.changed.connect(self._refresh)
+        self._refresh()
+
+    def _refresh(self) -> None:
+        self._card.hide()
+        if self._needed():
+            self._session.tasks.run(self, self._session.core.models.recommended, self._offer)
+
+    def _needed(self) -> bool:
+        state = self._session.model
+        return state is not None and not state.usable and not self._session.downloads.progress
+
+    def _offer(self, entry: "Entry") -> None:
+        state, downloads = self._session.model, self._session.downloads
+        if state is None or not self._needed():
+            return
+        heading = tr("The model could not start") if state.phase == "failed" else tr("No model is ready")
+        why = (
+            state.detail
+            if state.phase == "failed"
+            else tr("Deskhand needs a language model, which is downloaded once.")
+        )
+        actions = row(button(tr("Choose a model…"), self._choose_another), None)
+        if not entry.present:
+            offer = tr("Download {model} ({size})", model=entry.title, size=size_text(entry.size))
+            actions.insertWidget(0, button(offer, downloads.get, "primary"))
+        reason = label(downloads.problem or why, "error" if downloads.problem else "", wrap=True)
+        if self._brief:
+            refill(self._body, *([reason] if downloads.problem or state.phase == "failed" else []), actions)
+        else:
+            meanwhile = label(
+                tr("Until then, dropped files are still read, and / runs a skill by hand."),
+                "muted",
+                wrap=True,
+            )
+            refill(
+                self._body, row(picture("model"), label(heading, "strong"), None), reason, meanwhile, actions
+            )
+        self._card.show()

@@ -1,0 +1,107 @@
+"""What every screen shares: the core, background work, and news of what changed."""
+
+import threading
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import QCoreApplication, QFileSystemWatcher, QObject, Signal
+
+from deskhand.assistant.core import Core
+from deskhand.ui.downloads import Downloads
+from deskhand.ui.jobs import Jobs
+from deskhand.ui.kit.controls import delay
+from deskhand.ui.kit.tasks import Tasks
+
+if TYPE_CHECKING:
+    from deskhand.assistant.assistant import Assistant
+    from deskhand.engine.interface import ModelState
+    from deskhand.registry.manifest import Skill
+
+
+class Session(QObject):
+    """Heavy parts of the core are first touched in background work, never on the window's thread."""
+
+    model_changed = Signal()
+    settings_changed = Signal()
+    store_changed = Signal()
+    """The database was written, by this process or by a `deskhand` command."""
+
+    failed = Signal(str)
+
+    def __init__(self, core: Core) -> None:
+        super().__init__()
+        self.core = core
+        self.model: ModelState | None = None
+        self.remote_host: str | None = None
+        self.backup_to_restore: Path | None = None
+        self.tasks = Tasks(self)
+        self.jobs = Jobs(self, core, self.tasks, self._started_assistant)
+        self.downloads = Downloads(self, core, self.tasks)
+        self.jobs.failed.connect(self.failed)
+        self._assistant: Assistant | None = None
+        self._starting, self._reading = threading.Lock(), threading.Lock()
+        self._settled = delay(self, 250, self.store_changed.emit)
+        self.store_changed.connect(self._read_model_state)
+        self.settings_changed.connect(self._read_model_state)
+        QFileSystemWatcher([f"{core.database.path}-wal"], self).fileChanged.connect(self._written)
+
+    def start(self) -> None:
+        self.tasks.run(self, self._started_assistant, failed=self.failed.emit)
+        self.jobs.resume()
+
+    def _started_assistant(self) -> "Assistant":
+        from deskhand.assistant.assistant import Assistant
+
+        with self._starting:
+            if self._assistant is None:
+                assistant = Assistant(self.core)
+                self.core.models.subscribe(self._read_model_state)
+                assistant.purge_deleted()
+                assistant.start()
+                self._assistant = assistant
+                self._read_model_state()
+            return self._assistant
+
+    def _read_model_state(self) -> None:
+        """From any thread. A worker does the reading, since the engine is locked while it unloads."""
+
+        def read() -> None:
+            with self._reading:
+                found = self.core.models.state, self.core.models.remote_host
+                self.tasks.post(self, lambda: self._note_model(*found))
+
+        self.tasks.post(self, lambda: self.tasks.run(self, read))
+
+    def _note_model(self, state: "ModelState", remote_host: str | None) -> None:
+        if (state, remote_host) != (self.model, self.remote_host):
+            self.model, self.remote_host = state, remote_host
+            self.model_changed.emit()
+
+    def _written(self) -> None:
+        if not self._settled.isActive():
+            self._settled.start()
+
+    def set(self, key: str, value: object) -> None:
+        self.core.settings.set(key, value)
+        self.settings_changed.emit()
+
+    def enabled_skills(self) -> list["Skill"]:
+        """Reads the skills' folders, so call it in background work."""
+        registry = self.core.registry
+        registry.reload()
+        enabled = registry.enabled()
+        return [skill for name, skill in sorted(registry.snapshot.skills.items()) if name in enabled]
+
+    def erase_deleted_chats(self) -> None:
+        self.tasks.run(self, lambda: self._started_assistant().purge_deleted(), failed=self.failed.emit)
+
+    def quit(self, then_restore: Path | None = None) -> None:
+        self.backup_to_restore = then_restore
+        QCoreApplication.exit()
+
+    def close(self) -> None:
+        self.jobs.stop()
+        self.downloads.stop()
+        self.tasks.close()
+        if self._assistant:
+            self._assistant.close()

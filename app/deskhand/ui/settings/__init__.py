@@ -1,0 +1,1 @@
+"""The Settings dialog, a module for each page."""

@@ -1,0 +1,56 @@
+"""The dialog that holds the pages. Each page is built when it is opened."""
+
+from collections.abc import Callable
+
+from PySide6.QtCore import QSize, Qt
+from PySide6.QtWidgets import QDialog, QListWidget, QListWidgetItem, QWidget
+
+from deskhand.ui.kit.controls import label, tool
+from deskhand.ui.kit.language import tr
+from deskhand.ui.kit.layout import Panel, column, refill, row
+from deskhand.ui.kit.theme import icon
+from deskhand.ui.session import Session
+from deskhand.ui.settings.folders import FoldersPage
+from deskhand.ui.settings.general import GeneralPage
+from deskhand.ui.settings.models import ModelsPage
+from deskhand.ui.settings.page import Page
+from deskhand.ui.settings.privacy import PrivacyPage
+from deskhand.ui.settings.secrets import SecretsPage
+from deskhand.ui.settings.skills import SkillsPage
+
+
+def _pages() -> dict[str, tuple[str, str, Callable[[Session], Page]]]:
+    return {
+        "general": (tr("General"), "settings", GeneralPage),
+        "models": (tr("Models"), "model", ModelsPage),
+        "skills": (tr("Skills"), "skill", SkillsPage),
+        "folders": (tr("Folders"), "folder", FoldersPage),
+        "secrets": (tr("Secrets"), "key", SecretsPage),
+        "privacy": (tr("Privacy"), "shield", PrivacyPage),
+    }
+
+
+class SettingsDialog(QDialog):
+    def __init__(self, parent: QWidget, session: Session, page: str) -> None:
+        super().__init__(parent)
+        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        self.setWindowTitle(tr("Settings"))
+        self._session = session
+        self._title, self._holder = label("", "title"), column()
+        self.contents = QListWidget(accessibleName=tr("Settings"), iconSize=QSize(18, 18))
+        for title, image, _ in _pages().values():
+            QListWidgetItem(icon(image), title, self.contents)
+        side = Panel("side", column(self.contents, margins=(10, 14, 10, 10)))
+        side.setFixedWidth(184)
+        heading = row(self._title, None, tool("close", tr("Close"), self.accept), margins=(26, 16, 14, 0))
+        self.setLayout(row(side, column(heading, self._holder), gap=0))
+        self.resize(QSize(920, 680).boundedTo(self.screen().availableSize() - QSize(40, 60)))
+        self.contents.currentRowChanged.connect(self._show)
+        self.contents.setCurrentRow(list(_pages()).index(page))
+
+    def _show(self, at: int) -> None:
+        title, _, build = list(_pages().values())[at]
+        self._title.setText(title)
+        self.page = build(self._session)
+        refill(self._holder, self.page)
+        self.page.refresh()

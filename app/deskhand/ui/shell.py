@@ -1,0 +1,110 @@
+"""The running application: the window, the tray, the quick-ask box and reminders, around one session."""
+
+import shiboken6
+from PySide6.QtCore import QObject
+from PySide6.QtWidgets import QApplication
+
+from deskhand.assistant.core import Core
+from deskhand.ui.desktop.quick import QuickAsk
+from deskhand.ui.desktop.reminders import ReminderClock
+from deskhand.ui.desktop.tray import Tray
+from deskhand.ui.kit.language import use_language
+from deskhand.ui.kit.layout import discard
+from deskhand.ui.kit.tasks import explain
+from deskhand.ui.kit.theme import use_theme
+from deskhand.ui.session import Session
+from deskhand.ui.welcome import Welcome
+from deskhand.ui.window import MainWindow
+
+
+class Shell(QObject):
+    def __init__(self, app: QApplication, core: Core) -> None:
+        super().__init__()
+        self._app, self._settings = app, core.settings
+        self._language, self._theme = (
+            self._settings.get("window.language"),
+            self._settings.get("window.theme"),
+        )
+        use_language(app, self._language)
+        use_theme(app, self._theme)
+        self.session = Session(core)
+        self.quick: QuickAsk | None = None
+        self._build()
+        self.reminders = ReminderClock(
+            self.session, lambda: self.window.pane.notices, lambda *n: self.tray.notify(*n)
+        )
+        self.session.settings_changed.connect(self._follow_settings)
+        app.styleHints().colorSchemeChanged.connect(self._recolour)
+
+    def _build(self) -> None:
+        self.window = MainWindow(self.session)
+        self.window.closed.connect(self._window_closed)
+        self.tray = Tray(self.window, self.summon, self.session.quit)
+
+    def start(self, quick: bool = False) -> None:
+        self.summon(quick)
+        self._app.processEvents()  # Paint before background imports compete for the interpreter.
+        self.session.start()
+        self.reminders.check()
+        if not quick and not self._settings.get("window.welcomed"):
+            Welcome(self.window, self.session, self.window.pane.suggest).open()
+
+    def summon(self, quick: bool = False) -> None:
+        if not quick:
+            self.window.present()
+            return
+        if self.quick is None:
+            self.quick = QuickAsk(self.session)
+            self.quick.continued.connect(self._continue_in_window)
+            self.quick.finished.connect(self._quick_closed)
+        self.quick.present()
+
+    def _continue_in_window(self, chat: int | None) -> None:
+        self.window.pane.open(chat)
+        self.window.present()
+
+    def _quick_closed(self) -> None:
+        self.quick = None
+        if not self.window.isVisible():
+            self._window_closed()
+
+    def _window_closed(self) -> None:
+        """With no tray to come back from, closing is quitting."""
+        if not self.tray.isSystemTrayAvailable():
+            self.session.quit()
+        self.window.remember()
+
+    def report(self, error: BaseException) -> None:
+        self.session.failed.emit(explain(error))
+
+    def _follow_settings(self) -> None:
+        if (theme := self._settings.get("window.theme")) != self._theme:
+            self._theme = theme
+            self._recolour()
+        if (language := self._settings.get("window.language")) != self._language:
+            self._language = language
+            use_language(self._app, language)
+            old = self.window
+            old.remember()
+            self.tray.hide()
+            self._build()
+            self.window.present()
+            discard(old)
+            self.window.open_settings()
+
+    def _recolour(self) -> None:
+        use_theme(self._app, self._theme)
+        # Rich text keeps the colours that it was made with.
+        self.window.pane.conversation.open(self.window.pane.chat)
+        self.window.log.redraw()
+
+    def close(self) -> None:
+        try:
+            self.window.remember()
+        finally:
+            self.tray.hide()
+            self.window.hide()
+            self.session.close()
+            # At once, so that no timer or watcher outlives the core.
+            for part in filter(None, (self.quick, self.window, self.session, self)):
+                shiboken6.delete(part)

@@ -1,0 +1,174 @@
+"""The main window: chats on the left, the conversation in the middle, the call log on the right."""
+
+from collections.abc import Callable
+from functools import partial
+
+from PySide6.QtCore import QByteArray, QSize, Qt, Signal
+from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDragLeaveEvent, QDropEvent, QKeySequence, QShortcut
+from PySide6.QtWidgets import QMainWindow, QSplitter
+
+from deskhand.ui.chat.actions import ChatActions
+from deskhand.ui.chat.header import Header
+from deskhand.ui.chat.pane import ChatPane
+from deskhand.ui.chat.sidebar import Sidebar
+from deskhand.ui.jobs import Question
+from deskhand.ui.kit import dialogs
+from deskhand.ui.kit.controls import Action, label
+from deskhand.ui.kit.language import tr
+from deskhand.ui.kit.layout import Panel, column
+from deskhand.ui.kit.table import Table
+from deskhand.ui.log.panel import LogPanel
+from deskhand.ui.session import Session
+from deskhand.ui.settings.dialog import SettingsDialog
+
+
+class MainWindow(QMainWindow):
+    closed = Signal()
+
+    def __init__(self, session: Session) -> None:
+        super().__init__()
+        self.session = session
+        self.setWindowTitle("Deskhand")
+        self.setAcceptDrops(True)
+        self.sidebar = Sidebar(session, self.new_chat, self.open_settings)
+        self.header = Header(session, self._show_chat_menu, self._toggle_log)
+        self.pane = ChatPane(session, lambda: self.open_settings("models"))
+        self.log = LogPanel(session)
+        self.chat_actions = ChatActions(session, self.pane, self._show_chat)
+        middle = Panel("", column(self.header, self.pane, gap=0))
+        middle.setMinimumWidth(440)
+        self._splitter = QSplitter(childrenCollapsible=False, handleWidth=1)
+        for part in (self.sidebar, middle, self.log):
+            self._splitter.addWidget(part)
+        self._splitter.setStretchFactor(1, 1)
+        self.setCentralWidget(self._splitter)
+        self._drop_hint = label(tr("Drop to attach"), "drop")
+        self._drop_hint.setAlignment(Qt.AlignmentFlag.AlignCenter)
+        self._drop_hint.setParent(self.pane)
+        self._drop_hint.hide()
+        self.sidebar.chosen.connect(self.pane.open)
+        self.sidebar.menu_wanted.connect(self.chat_actions.show_menu)
+        self.pane.opened.connect(self._show_chat)
+        self.pane.conversation.calls_wanted.connect(self._show_calls)
+        session.store_changed.connect(self._show_chat)
+        session.jobs.asked.connect(self._ask)
+        for keys, _, action in self._shortcuts():
+            QShortcut(QKeySequence(keys), self).activated.connect(partial(action))
+        self._restore()
+
+    def _shortcuts(self) -> list[tuple[str, str, Action]]:
+        def on_chat(action: Callable[[int], object]) -> Action:
+            return lambda: self.pane.chat and action(self.pane.chat)
+
+        composer, chat = self.pane.composer, self.chat_actions
+        return [
+            ("Ctrl+N", tr("New chat"), self.new_chat),
+            ("Ctrl+F", tr("Search chats"), self.sidebar.search.setFocus),
+            ("Ctrl+L", tr("Write a message"), composer.setFocus),
+            ("Ctrl+O", tr("Attach files"), composer.pick),
+            ("Ctrl+K", tr("Run a skill by hand"), composer.slash.open),
+            ("Esc", tr("Stop"), self.session.jobs.stop),
+            ("Ctrl+Shift+C", tr("Copy the last reply"), self.pane.copy_last_reply),
+            ("Ctrl+R", tr("Regenerate"), self.pane.regenerate),
+            ("Alt+Up", tr("Previous chat"), lambda: self.sidebar.step(-1)),
+            ("Alt+Down", tr("Next chat"), lambda: self.sidebar.step(1)),
+            ("F2", tr("Rename the chat"), on_chat(chat.rename)),
+            ("Ctrl+P", tr("Pin or unpin the chat"), on_chat(chat.pin)),
+            ("Ctrl+E", tr("Export the chat"), on_chat(chat.export)),
+            ("Ctrl+Shift+D", tr("Delete the chat"), on_chat(chat.delete)),
+            ("Ctrl+J", tr("Show or hide the call log"), self._toggle_log),
+            ("Ctrl+,", tr("Settings"), self.open_settings),
+            ("F1", tr("Keyboard shortcuts"), self._show_shortcuts),
+            ("Ctrl+W", tr("Close the window"), self.close),
+            ("Ctrl+Q", tr("Quit"), self.session.quit),
+        ]
+
+    def _show_shortcuts(self) -> None:
+        native = QKeySequence.SequenceFormat.NativeText
+        rows = [[QKeySequence(keys).toString(native), name] for keys, name, _ in self._shortcuts()]
+        title = tr("Keyboard shortcuts")
+        dialogs.Dialog(self, title, Table(title, [tr("Keys"), tr("Action")], rows, 14)).open()
+
+    def new_chat(self) -> None:
+        self.pane.open(None)
+        self.pane.composer.setFocus()
+
+    def open_settings(self, page: str = "general") -> SettingsDialog:
+        dialog = SettingsDialog(self, self.session, page)
+        dialog.open()
+        return dialog
+
+    def present(self) -> None:
+        self.setWindowState(self.windowState() & ~Qt.WindowState.WindowMinimized)
+        self.show()
+        self.raise_()
+        self.activateWindow()
+
+    def _show_chat(self) -> None:
+        chat = next((chat for chat in self.session.core.chats.all() if chat.id == self.pane.chat), None)
+        self.header.title.setText(chat.title if chat and chat.title else tr("New chat"))
+        self.header.more.setVisible(chat is not None)
+        self.sidebar.mark(self.pane.chat)
+
+    def _show_chat_menu(self) -> None:
+        if self.pane.chat:
+            more = self.header.more
+            self.chat_actions.show_menu(self.pane.chat, more.mapToGlobal(more.rect().bottomLeft()))
+
+    def _toggle_log(self) -> None:
+        self.log.setVisible(self.log.isHidden())
+
+    def _show_calls(self, request: str) -> None:
+        self.log.show()
+        self.log.show_request(request)
+
+    def _ask(self, question: Question) -> None:
+        self.present()
+        if isinstance(asked := question.asked, str):
+            dialog = dialogs.ask_line(self, tr("Password needed"), asked, question.reply, secret=True)
+        else:
+            dialog = dialogs.confirm(
+                self, asked.title, asked.lines, tr("Allow"), lambda: question.reply(True)
+            )
+        dialog.rejected.connect(lambda: question.reply())
+        question.answer.add_done_callback(lambda _: self.session.tasks.post(dialog, dialog.close))
+
+    def dragEnterEvent(self, event: QDragEnterEvent) -> None:
+        if self.pane.composer.editor.canInsertFromMimeData(event.mimeData()):
+            # Never a move: the file manager would delete the original.
+            event.setDropAction(Qt.DropAction.CopyAction)
+            event.accept()
+            self._drop_hint.setGeometry(self.pane.rect().adjusted(16, 16, -16, -16))
+            self._drop_hint.raise_()
+            self._drop_hint.show()
+
+    def dragLeaveEvent(self, event: QDragLeaveEvent) -> None:
+        self._drop_hint.hide()
+
+    def dropEvent(self, event: QDropEvent) -> None:
+        self._drop_hint.hide()
+        event.setDropAction(Qt.DropAction.CopyAction)
+        event.accept()
+        self.pane.receive(event.mimeData())
+
+    def _restore(self) -> None:
+        kept = self.session.core.settings.under("window")
+        self.resize(QSize(1280, 780).boundedTo(self.screen().availableSize()))
+        self.restoreGeometry(QByteArray.fromBase64(kept.get("geometry", "").encode()))
+        self._splitter.setSizes([232, 700, 310])
+        self._splitter.restoreState(QByteArray.fromBase64(kept.get("panes", "").encode()))
+        self.log.setHidden(kept.get("log_hidden", False))
+        if any(chat.id == kept.get("chat") for chat in self.session.core.chats.all()):
+            self.pane.open(kept["chat"])
+        self._show_chat()
+        self.pane.composer.setFocus()
+
+    def remember(self) -> None:
+        self.pane.save_draft()
+        settings = self.session.core.settings
+        for key, state in (("geometry", self.saveGeometry()), ("panes", self._splitter.saveState())):
+            settings.set(f"window.{key}", state.toBase64().toStdString())
+        settings.set("window.log_hidden", self.log.isHidden())
+
+    def closeEvent(self, event: QCloseEvent) -> None:
+        self.closed.emit()
