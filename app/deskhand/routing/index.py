@@ -1,0 +1,80 @@
+"""Everything that retrieval knows about the installed skills and the host's own routes."""
+
+import threading
+from collections.abc import Iterable, Sequence
+from functools import cache
+
+from deskhand import paths
+from deskhand.registry.loading import read_manifest
+from deskhand.registry.manifest import Manifest, Skill
+from deskhand.routing import drafting, wording
+from deskhand.routing.descriptions import Descriptions
+from deskhand.routing.embeddings import Embeddings
+from deskhand.routing.head import Head
+from deskhand.routing.learning import Lesson
+from deskhand.store.corrections import Correction
+
+HOST = "@"
+"""Begins the route of a host's manifest, which no skill's name can."""
+
+CHAT = "@chat"
+UNSUPPORTED = "@unsupported"
+
+_PLENTY = 40
+"""A head would bury a skill with fewer examples, so such a one also competes by its description."""
+
+_MOST_LESSONS = 6000
+_MOST_ROUTES = 120
+_MOST_CORRECTIONS = 500
+
+
+@cache
+def _host_routes() -> dict[str, Manifest]:
+    folders = sorted(path.parent for path in (paths.bundled("resources") / "routes").glob("*/skill.yaml"))
+    return {HOST + manifest.name: manifest for manifest in map(read_manifest, folders)}
+
+
+def _lessons(manifests: Iterable[tuple[str, Manifest]]) -> list[Lesson]:
+    """A fit takes the cube of their number in time, so the skills past a limit go by description instead."""
+    lessons: list[Lesson] = []
+    taught = [(route, manifest) for route, manifest in manifests if manifest.examples]
+    for route, manifest in taught[:_MOST_ROUTES]:
+        if len(lessons) + len(manifest.examples) <= _MOST_LESSONS:
+            lessons += [Lesson(wording.of_example(example), route) for example in manifest.examples]
+    return list(dict.fromkeys(lessons))
+
+
+class Index:
+    def __init__(
+        self,
+        skills: Sequence[Skill],
+        corrections: Sequence[Correction],
+        embeddings: Embeddings,
+        cancel: threading.Event | None,
+    ) -> None:
+        self.embeddings = embeddings
+        manifests = {
+            skill.name: skill.manifest for skill in sorted(skills, key=lambda s: s.source != "builtin")
+        }
+        lessons = _lessons((_host_routes() | manifests).items())
+        taught = {lesson.route for lesson in lessons}
+        self.corrected = {
+            wording.Wording(correction.text, correction.attached): correction.skill or CHAT
+            for correction in corrections[-_MOST_CORRECTIONS:]
+            if correction.skill is None or correction.skill in manifests
+        }
+        lessons += [Lesson(asked, route, corrected=True) for asked, route in self.corrected.items()]
+        self.head = Head(lessons, embeddings, cancel)
+
+        described = [
+            manifest.model_copy(update={"examples": manifest.examples[:_PLENTY]})
+            for manifest in drafting.with_drafts(list(manifests.values()))
+            if len(manifest.examples) < _PLENTY or manifest.name not in taught
+        ]
+        self.descriptions = (
+            Descriptions(described, built_in(skills), embeddings, cancel) if described else None
+        )
+
+
+def built_in(skills: Iterable[Skill]) -> list[Manifest]:
+    return [skill.manifest for skill in skills if skill.source == "builtin"]

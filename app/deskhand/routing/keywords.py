@@ -1,0 +1,63 @@
+"""Texts as hashed runs of characters and words, weighted by TF-IDF."""
+
+import unicodedata
+import zlib
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from itertools import pairwise
+from typing import Self
+
+import numpy as np
+from numpy.typing import NDArray
+
+from deskhand.routing.caches import Floats
+from deskhand.sdk.terms import terms
+
+Hashes = NDArray[np.uint32]
+
+_MULTIPLIER = np.uint32(0x9E3779B1)
+_ONE_DIGIT = str.maketrans("123456789", "0" * 9)
+
+
+def _fold(text: str) -> str:
+    return unicodedata.normalize("NFKC", text).lower().translate(_ONE_DIGIT)
+
+
+def hashed(strings: Iterable[str]) -> Hashes:
+    return np.array([zlib.crc32(string.encode(errors="replace")) for string in strings], np.uint32)
+
+
+def character_runs(text: str, lengths: range) -> Hashes:
+    codes = np.frombuffer(f" {_fold(text)} ".encode("utf-32-le", "replace"), np.uint32)
+    runs, found = codes, []
+    for length in range(1, lengths.stop):
+        if length in lengths:
+            found.append(runs)
+        runs = runs[:-1] * _MULTIPLIER + codes[length:]
+    return np.concatenate(found)
+
+
+def words_and_pairs(text: str) -> Hashes:
+    words = terms(_fold(text))
+    return hashed([*words, *map(" ".join, pairwise(["^", *words, "$"]))])
+
+
+@dataclass(frozen=True)
+class Vocabulary:
+    hashes: Hashes
+    """Sorted."""
+
+    rarity: Floats
+
+    @classmethod
+    def of(cls, texts: Sequence[Hashes]) -> Self:
+        hashes, counts = np.unique(np.concatenate([np.unique(text) for text in texts]), return_counts=True)
+        return cls(hashes, (1 + np.log((1 + len(texts)) / (1 + counts))).astype(np.float32))
+
+    def weigh(self, text: Hashes) -> tuple[NDArray[np.intp], Floats]:
+        """The places and values of a unit vector. What is unknown counts towards its length, as the rarest."""
+        hashes, counts = np.unique(text, return_counts=True)
+        places = np.minimum(np.searchsorted(self.hashes, hashes), len(self.hashes) - 1)
+        known = self.hashes[places] == hashes
+        values = (1 + np.log(counts)) * np.where(known, self.rarity[places], self.rarity.max())
+        return places[known], (values[known] / (np.linalg.norm(values) or 1)).astype(np.float32)

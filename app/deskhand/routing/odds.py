@@ -1,0 +1,66 @@
+"""From how well a description matches to the odds that its skill is meant, and the model's say in close calls.
+
+The constants are logistic fits, which depend on the embedders and not on the chat model.
+"""
+
+import re
+from collections.abc import Callable, Sequence
+
+import numpy as np
+
+from deskhand.registry.manifest import Manifest
+from deskhand.routing.caches import Floats
+from deskhand.routing.learning import sigmoid, softmax
+
+Opinion = Callable[[Manifest], float]
+"""What the model adds to the log-odds that a skill fits."""
+
+_LEADERS = 5
+_SHARPNESS = 20.0
+_MISSING_NUMBER = 0.08
+_RIVAL = 0.25
+_UNSURE = 2.5
+"""Log-odds nearer to even than this are worth a model call."""
+
+_NUMBER = re.compile(r"\d[\d,.]*")
+
+
+def tool_odds(match: float, tools: int) -> float:
+    """The log-odds that the best of some tools fits, when nothing else is on offer."""
+    return 12.0 * (match - 0.50) + (2.5 if tools > 1 else 0)
+
+
+def newcomer_odds(match: float, skill: float, none: float) -> float:
+    """The log-odds that a described skill is meant, against the head's best score for a skill and for none."""
+    return 12.0 * match - 8.0 * skill - 3.0 * none - 1.5
+
+
+def _missing_numbers(request: str, manifest: Manifest) -> int:
+    schemas = [manifest.properties.get(name, {}) for name in manifest.required]
+    items = [s["items"] if isinstance(s.get("items"), dict) else s for s in schemas]
+    needed = sum(schema.get("type") in ("integer", "number") for schema in items)
+    return min(max(needed - len(_NUMBER.findall(request)), 0), 2)
+
+
+def shares(
+    request: str,
+    manifests: Sequence[Manifest],
+    match: Floats,
+    odds: Callable[[float], float],
+    opinion: Opinion | None,
+) -> dict[str, float]:
+    """The probability of each of the leading manifests. What is left is that of none of them."""
+    rows = np.argsort(-match, kind="stable")[: 2 * _LEADERS]
+    leaders = [manifests[row] for row in rows]
+    fit = match[rows] - _MISSING_NUMBER * np.array(
+        [_missing_numbers(request, m) for m in leaders], np.float32
+    )
+    logits, chance = _SHARPNESS * fit, odds(float(fit.max()))
+    if opinion and chance > -_UNSURE:
+        among = softmax(logits)
+        close = [row for row in np.argsort(-among)[:2] if among[row] >= _RIVAL * among.max()]
+        if len(close) > 1 or chance < _UNSURE:
+            evidence = np.array([opinion(leaders[row]) for row in close])
+            logits[close] += evidence - evidence.mean()
+            chance += float(evidence[logits[close].argmax()])
+    return {m.name: sigmoid(chance) * float(s) for m, s in zip(leaders, softmax(logits), strict=True)}

@@ -1,0 +1,121 @@
+"""The probe: for a close call, the model reads the request once, and its hidden state decides."""
+
+import threading
+from collections import defaultdict
+from collections.abc import Callable, Sequence
+
+import numpy as np
+
+from deskhand.engine.interface import LanguageModel
+from deskhand.routing import choice_prompts
+from deskhand.routing.caches import Arrays, Floats, Shelf, digest, pack, unpack
+from deskhand.routing.head import Head
+from deskhand.routing.learning import Lesson, fit_apart, stop_if
+
+_FEWEST = 12
+"""A route with fewer examples is left to the head."""
+
+_PER_ROUTE = 3.0
+"""Times the square root of a route's examples: how many of them the model reads."""
+
+_USABLE = 0.25
+"""The part of its examples that must have been read before the probe is used."""
+
+_BATCH = 8
+_SHELVED = 12_000
+_NAMES_SCORED = 3
+_NAME_WEIGHT = 0.3
+
+
+def _reading_list(lessons: Sequence[Lesson]) -> list[int]:
+    """The lessons to read, evenly across routes from the first on. No route's depend on another's."""
+    by_route = defaultdict(list)
+    for row, lesson in enumerate(lessons):
+        if not lesson.corrected:
+            by_route[lesson.route].append(row)
+    turns: list[tuple[float, int]] = []
+    for rows in by_route.values():
+        if len(rows) >= _FEWEST:
+            count = round(_PER_ROUTE * len(rows) ** 0.5)
+            rows.sort(key=lambda row: digest(lessons[row].wording.text))
+            turns += [(place / count, row) for place, row in enumerate(rows[:count])]
+    corrected = [row for row, lesson in enumerate(lessons) if lesson.corrected and lesson.route in by_route]
+    return corrected + [row for _, row in sorted(turns)]
+
+
+class Probe:
+    def __init__(self, llm: LanguageModel, head: Head) -> None:
+        self.llm = llm
+        self._head = head
+        prompt = choice_prompts.read("choose_skill")
+        self._prefix = choice_prompts.turns(prompt["system"])
+        self._lead: str = prompt["lead"]
+        self.model = llm.key
+        self._key = digest(self.model, prompt)
+        self._keys = {
+            row: digest(self._key, head.lessons[row].wording.prompt()) for row in _reading_list(head.lessons)
+        }
+        self._fit: Arrays | None = None
+        self._loaded = False
+
+    def load(self, cancel: threading.Event | None) -> None:
+        """Fit to the examples that have been read so far, if they are enough."""
+        states = self._states()
+        if states and len(states) >= _USABLE * len(self._keys):
+            lessons = [self._head.lessons[row] for row in states]
+
+            def inputs() -> tuple[Floats, Floats]:
+                columns = [self._head.routes.index(route) for route in sorted({one.route for one in lessons})]
+                return unpack(list(states.values())), self._head.held_out[list(states)][:, columns]
+
+            self._fit = fit_apart("probe", self._key + self._head.embedder, lessons, inputs, cancel)
+        self._loaded = True
+
+    def prepare(self, cancel: threading.Event | None, progress: Callable[..., None]) -> None:
+        self.llm.prepare(self._prefix, cancel=cancel)
+        states = self._states()
+        done = len(states)
+        for private in (True, False):
+            missing = [
+                r for r in self._keys if r not in states and self._head.lessons[r].corrected == private
+            ]
+            for start in range(0, len(missing), _BATCH):
+                stop_if(cancel)
+                progress("Reading the skills' examples", done, len(self._keys))
+                rows = missing[start : start + _BATCH]
+                read = self._read([self._head.lessons[row].wording.prompt() for row in rows], cancel)
+                made = {self._keys[row]: pack(state) for row, state in zip(rows, read, strict=True)}
+                Shelf("states", _SHELVED, private=private).put(made)
+                done += len(rows)
+                if not self._fit and done >= _USABLE * len(self._keys):
+                    self.load(cancel)
+        self.load(cancel)
+
+    def logits(self, request: str, scores: Floats, cancel: threading.Event | None) -> Floats:
+        """The head's `scores`, with the model's opinion added."""
+        if not self._loaded:
+            self.load(cancel)
+        if not (fit := self._fit):
+            return self._by_names(request, scores, cancel)
+        probed = scores.copy()
+        columns = [self._head.routes.index(route) for route in fit["routes"]]
+        probed[columns] = self._read([request], cancel)[0] @ fit["weights"] + fit["bias"]
+        logits: Floats = fit["blend"][0] * scores + fit["blend"][1] * probed
+        return logits
+
+    def _by_names(self, request: str, scores: Floats, cancel: threading.Event | None) -> Floats:
+        """Until the probe is prepared: how likely the model is to name each of the leading routes."""
+        leading = np.argsort(-scores)[:_NAMES_SCORED]
+        names = [f" {self._head.routes[column].lstrip('@')}" for column in leading]
+        named = np.array(self.llm.score(self._prefix, request, self._lead, names, cancel=cancel))
+        logits: Floats = scores * self._head.sharpness
+        logits[leading] += _NAME_WEIGHT * np.clip(named - named.mean(), -4, 4)
+        return logits
+
+    def _read(self, requests: Sequence[str], cancel: threading.Event | None) -> Floats:
+        return self.llm.hidden_states(self._prefix, requests, self._lead, cancel=cancel)
+
+    def _states(self) -> dict[int, bytes]:
+        keys = list(self._keys.values())
+        kept = Shelf("states", _SHELVED).get(keys) | Shelf("states", _SHELVED, private=True).get(keys)
+        return {row: kept[key] for row, key in self._keys.items() if key in kept}

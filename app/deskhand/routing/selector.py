@@ -1,0 +1,202 @@
+"""Choosing a skill, or none. Retrieval settles the clear requests, and the model the close ones."""
+
+import threading
+import time
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
+from dataclasses import replace
+from functools import partial
+
+import numpy as np
+
+from deskhand.engine.interface import EngineError, Models
+from deskhand.registry.manifest import Manifest
+from deskhand.registry.registry import Registry
+from deskhand.routing import decision, drafting, odds, wording
+from deskhand.routing.descriptions import Descriptions
+from deskhand.routing.embeddings import Embeddings
+from deskhand.routing.index import CHAT, HOST, Index, built_in
+from deskhand.routing.judge import Judge
+from deskhand.routing.learning import softmax, stop_if
+from deskhand.routing.probe import Probe
+from deskhand.routing.query import Candidate, Choice, Query
+from deskhand.store.corrections import Correction, Corrections
+from deskhand.store.database import Database
+
+_CLEAR = 0.95
+_FOLLOW_UPS = ("@amend_request", "@pick_item")
+_LONGEST_REQUEST = 500
+
+
+class _Asking:
+    """The model's part in one choice. If it is missing or fails, retrieval's answer stands."""
+
+    def __init__(self, allowed: bool) -> None:
+        self.allowed = allowed
+        self.seconds: float | None = None
+
+    @contextmanager
+    def attempt(self) -> Iterator[None]:
+        start = time.perf_counter()
+        with suppress(EngineError):
+            yield
+            self.seconds = (self.seconds or 0) + time.perf_counter() - start
+
+
+class Selector:
+    def __init__(self, registry: Registry, models: Models, database: Database) -> None:
+        self._registry = registry
+        self._models = models
+        self._corrections = Corrections(database)
+        self._building = threading.Lock()
+        self._built: tuple[object, Index] | None = None
+        self._tools: tuple[object, Descriptions] | None = None
+        self._probed: tuple[Index, Probe] | None = None
+
+    def choose(
+        self,
+        query: Query,
+        cancel: threading.Event | None = None,
+        tools: list[Manifest] | None = None,
+        *,
+        quick: bool = False,
+    ) -> Choice:
+        """`tools` replaces the installed skills. A `quick` choice never asks the chat model, and is never a tie."""
+        start = time.perf_counter()
+        asking = _Asking(not quick and self._models.state.usable)
+        if tools is not None:
+            shares = self._among_tools(query, tools, asking, cancel)
+            choice = decision.decide(shares, {tool.name for tool in tools}, ties=False)
+        else:
+            index = self._index(cancel)
+            shares = self._among_skills(query, index, asking, cancel)
+            corrected = index.corrected.get(replace(wording.of_query(query), earlier=()))
+            if corrected:
+                shares = dict.fromkeys(sorted(shares, key=lambda route: -shares[route]), 0.0) | {
+                    corrected: 1.0
+                }
+            choice = decision.decide(shares, self._registry.enabled(), ties=not quick)
+            if corrected:
+                choice = replace(choice, decided_by="user")
+        stages = {"retrieve": time.perf_counter() - start - (asking.seconds or 0)}
+        if asking.seconds is None:
+            return replace(choice, stages=stages)
+        return replace(choice, decided_by="model", stages=stages | {"choose": asking.seconds})
+
+    def rank(self, query: Query, tools: list[Manifest] | None = None) -> list[Candidate]:
+        """The likeliest enabled skills, without the chat model."""
+        return self.choose(query, tools=tools, quick=True).candidates
+
+    def correct(self, query: Query, skill: str | None) -> None:
+        asked = wording.of_query(query)
+        if asked.text or asked.attached:
+            self._corrections.add(Correction(asked.text, asked.attached, skill))
+
+    def warm(self) -> None:
+        """Load what a first request needs."""
+        index = self._index(None)
+        index.embeddings.fresh(["hello"])
+        if self._models.state.usable:
+            self._probe(index).load(None)
+
+    def prepare(
+        self, cancel: threading.Event | None = None, progress: Callable[..., None] = lambda *report: None
+    ) -> None:
+        """The one-off work for the chat model, which resumes where it was cancelled.
+
+        `progress` is given a note, the steps done, and their total.
+        """
+        stop_if(cancel)
+        llm, skills, enabled = self._models.llm, self._registry.snapshot.skills, self._registry.enabled()
+        self._probe(self._index(cancel)).prepare(cancel, progress)
+        Judge(llm).prepare(built_in(skills.values()), cancel, progress)
+        bare = [
+            skill.manifest
+            for name, skill in skills.items()
+            if name in enabled and not skill.manifest.examples
+        ]
+        if bare:
+            drafting.draft_missing(llm, bare, cancel, progress)
+            self._built = None
+            self._probe(self._index(cancel)).load(cancel)
+
+    def _among_skills(
+        self, query: Query, index: Index, asking: _Asking, cancel: threading.Event | None
+    ) -> dict[str, float]:
+        asked, head = wording.of_query(query), index.head
+        if replace(asked, earlier=()) in index.corrected:
+            asking.allowed = False
+        embedding = index.embeddings.fresh([asked.text], cancel)[0]
+        scores = head.scores(asked, embedding)
+        barred = np.isin(head.routes, () if query.previous else _FOLLOW_UPS) * np.float32(100)
+        logits = head.sharpness * scores - barred
+
+        newcomers: dict[str, float] = {}
+        if described := index.descriptions:
+            rivals = np.isin(head.routes, [manifest.name for manifest in described.manifests])
+            of_host = np.char.startswith(head.routes, HOST)
+            against = partial(
+                odds.newcomer_odds,
+                skill=float(scores[~of_host & ~rivals].max(initial=0)),
+                none=float((scores - barred)[of_host].max(initial=0)),
+            )
+            match = described.match(asked.text, embedding)
+            opinion = self._opinion(asked.text, asking, cancel)
+            newcomers = odds.shares(asked.text, described.manifests, match, against, opinion)
+
+        rest = 1 - sum(newcomers.values())
+        if asking.allowed and rest > 1 - _CLEAR and softmax(logits).max() < _CLEAR:
+            with asking.attempt():
+                logits = self._probe(index).logits(asked.prompt(), scores - barred, cancel) - barred
+        shares = dict(zip(head.routes, (rest * softmax(logits)).tolist(), strict=True))
+        return shares | {name: share + shares.get(name, 0) for name, share in newcomers.items()}
+
+    def _among_tools(
+        self, query: Query, tools: list[Manifest], asking: _Asking, cancel: threading.Event | None
+    ) -> dict[str, float]:
+        if not tools:
+            return {CHAT: 1.0}
+        embeddings = self._embeddings()
+        wanted = (embeddings.key, list(tools))
+        if not (known := self._tools) or known[0] != wanted:
+            background = built_in(self._registry.snapshot.skills.values())
+            self._tools = known = wanted, Descriptions(wanted[1], background, embeddings, cancel)
+        text = query.text[:_LONGEST_REQUEST]
+        match = known[1].match(text, embeddings.fresh([text], cancel)[0])
+        alone = partial(odds.tool_odds, tools=len(tools))
+        shares = odds.shares(text, tools, match, alone, self._opinion(text, asking, cancel))
+        return {CHAT: 1 - sum(shares.values())} | shares
+
+    def _opinion(self, request: str, asking: _Asking, cancel: threading.Event | None) -> odds.Opinion | None:
+        def opinion(manifest: Manifest) -> float:
+            with asking.attempt():
+                return Judge(self._models.llm).evidence(request, manifest, cancel)
+            return 0
+
+        return opinion if asking.allowed else None
+
+    def _embeddings(self) -> Embeddings:
+        return Embeddings(self._models.encoder if self._models.encoder_state.usable else None)
+
+    def _index(self, cancel: threading.Event | None) -> Index:
+        while not self._building.acquire(timeout=0.05):
+            stop_if(cancel)
+        try:
+            snapshot, corrections, embeddings = (
+                self._registry.snapshot,
+                self._corrections.all(),
+                self._embeddings(),
+            )
+            wanted = (snapshot, corrections, embeddings.key)
+            if not (built := self._built) or built[0] != wanted:
+                built = wanted, Index(list(snapshot.skills.values()), corrections, embeddings, cancel)
+                self._built = built
+            return built[1]
+        finally:
+            self._building.release()
+
+    def _probe(self, index: Index) -> Probe:
+        llm = self._models.llm
+        if not (probed := self._probed) or probed[0] is not index or probed[1].model != llm.key:
+            self._probed = probed = index, Probe(llm, index.head)
+        return probed[1]
