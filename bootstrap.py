@@ -158,6 +158,8 @@ def install(testing: bool) -> None:
     install_torch()
     install_llama_cpp()
     run(PYTHON, "-m", "pip", "install", "--editable", f"{ROOT}[dev]" if testing else ROOT)
+    # The sandbox cannot write bytecode, so without this each call would compile its skill anew.
+    run(PYTHON, "-m", "compileall", "-q", ROOT / "app", ROOT / "skills")
     for done in {stamp, VENV / "installed"}:
         done.write_text(version)
 

@@ -30,7 +30,7 @@ class Assistant:
     def __init__(self, core: Core) -> None:
         self.core = core
         self._conversation = Conversation(core)
-        self._upkeep = Upkeep(core)
+        self._upkeep = Upkeep(core, self._conversation)
 
     def start(self) -> None:
         """Load the models, prepare the skills and keep the library current, in the background."""

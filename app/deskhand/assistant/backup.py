@@ -30,7 +30,8 @@ def back_up(target: Path) -> None:
         with zipfile.ZipFile(draft, "w", zipfile.ZIP_DEFLATED, strict_timestamps=False) as archive:
             for path in sorted(home.rglob("*")):
                 skipped = (
-                    path.name.endswith(("-wal", "-shm", ".lock"))
+                    home / "scratch" in path.parents
+                    or path.name.endswith(("-wal", "-shm", ".lock"))
                     or path == target
                     or draft.parent in path.parents
                 )

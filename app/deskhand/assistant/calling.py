@@ -18,7 +18,7 @@ from deskhand.sdk import Json, SkillError
 
 
 def given_by_hand(manifest: Manifest, arguments: Json) -> list[str]:
-    """The values among arguments that the user wrote which may be paths or addresses, and so count as typed."""
+    """The values that may be paths or addresses, among arguments that the user wrote."""
     return [
         value
         for name, given in arguments.items()
@@ -139,7 +139,7 @@ class Calling:
         return call
 
     def _report(self, manifest: Manifest, call: Call, words: str) -> None:
-        shown = reply.receipt(manifest, call, self._scope.context, self._say)
+        shown = reply.receipt(self._core, call, self._scope.context, self._say)
         self._draft.add(shown, streamed=self._streamed and call.status == "ok")
         cited = call.data.get("citations")
         self._draft.citations += [

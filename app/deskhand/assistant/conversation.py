@@ -25,6 +25,10 @@ class Conversation:
         self._core = core
         self._first_message: dict[int, int] = {}
 
+    def warm(self) -> None:
+        """Have the model read the system prompt before the first message comes."""
+        self._core.models.llm.generate([prompt("conversation")], max_tokens=0, conversation=True)
+
     def answer(self, chat: int, done: str, on_text: Callable[[str], None], front: Frontend) -> None:
         """Answer the chat's last message. `done` is what this turn's earlier steps gave."""
         writer = self._core.models.writer

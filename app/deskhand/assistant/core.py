@@ -6,6 +6,7 @@ from contextlib import ExitStack
 from typing import TYPE_CHECKING, Any, Generic, Self, TypeVar
 
 from deskhand import paths
+from deskhand.sdk import Json
 from deskhand.store.chats import Chats
 from deskhand.store.database import Database
 from deskhand.store.log import CallLog
@@ -18,6 +19,7 @@ if TYPE_CHECKING:
     from deskhand.routing.filler import Filler
     from deskhand.routing.selector import Selector
     from deskhand.runtime.runner import Runner
+    from deskhand.runtime.scope import Caller
     from deskhand.runtime.services.changes import Changes
     from deskhand.runtime.services.web import Web
     from deskhand.store.notes import Notes
@@ -128,7 +130,12 @@ class Core:
     @_part
     def runner(self) -> "Runner":
         from deskhand.runtime.runner import Runner
-        from deskhand.runtime.services import generation, personal
+        from deskhand.runtime.services import personal
+
+        def generate(caller: "Caller", asked: Json) -> Any:
+            from deskhand.runtime.services import generation
+
+            return generation.serve(self.models, self.secrets, caller, asked)
 
         return Runner(
             self.registry,
@@ -140,7 +147,7 @@ class Core:
                 "http": lambda caller, asked: self.web.serve(caller, asked),
                 "changes": lambda caller, asked: self.changes.serve(caller, asked),
                 "documents": lambda caller, asked: self.library.serve(caller, asked),
-                "generate": lambda caller, asked: generation.serve(self.models, self.secrets, caller, asked),
+                "generate": generate,
                 "notes": lambda caller, asked: personal.serve_notes(self.notes, caller, asked),
                 "reminders": lambda caller, asked: personal.serve_reminders(self.reminders, caller, asked),
                 "remember": lambda caller, asked: personal.remember(self.settings, caller, asked),

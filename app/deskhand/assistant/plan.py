@@ -6,6 +6,7 @@ import time
 from collections.abc import Iterator, Sequence
 from dataclasses import asdict, dataclass, replace
 from functools import cache
+from itertools import pairwise
 
 from deskhand import paths
 from deskhand.assistant.core import Core
@@ -88,7 +89,7 @@ class Planner:
         steps: list[Step] = []
         start = 0
         if 1 < len(clauses) <= 3 * MAX_STEPS:
-            for (_, _, end), (joint, begins, ends) in zip(clauses, clauses[1:], strict=False):
+            for (_, _, end), (joint, begins, ends) in pairwise(clauses):
                 if self._parts(steps, (start, end), joint, (begins, ends)):
                     steps.append(self._step(steps, self._query.text[start:end]))
                     start = begins

@@ -1,16 +1,13 @@
 """What a chat's earlier turns leave for the next one to refer to."""
 
-import csv
-import io
-import json
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from itertools import groupby, islice
 from pathlib import Path
-from typing import Any
 
 from deskhand.assistant.core import Core
 from deskhand.assistant.handles import own_words, path_handle, typed_paths, typed_urls
+from deskhand.assistant.results import records, text_of
 from deskhand.calls import Call
 from deskhand.routing.query import Handle
 from deskhand.sdk import Json
@@ -59,54 +56,13 @@ class Recall:
         }
 
 
-def _listed(data: Json, key: str, name: str) -> list[str]:
-    items = data.get(key)
-    return (
-        [i[name] for i in items if isinstance(i, dict) and isinstance(i.get(name), str)]
-        if isinstance(items, list)
-        else []
-    )
-
-
-def _as_csv(table: Json) -> str:
-    text = io.StringIO()
-    csv.writer(text, lineterminator="\n").writerows([table["columns"], *table["rows"]])
-    return text.getvalue()
-
-
-def _is_table(value: Any) -> bool:
-    rows = (
-        [value.get("columns"), *value["rows"]]
-        if isinstance(value, dict) and isinstance(value.get("rows"), list)
-        else [None]
-    )
-    return all(isinstance(row, list) for row in rows)
-
-
-def text_of(data: Any) -> str:
-    """What a result is as text, for "save that" or "translate it". Empty for one that only lists files."""
-    if not isinstance(data, dict):
-        return data if isinstance(data, str) else json.dumps(data, ensure_ascii=False)
-    for key in ("text", "diff"):
-        if isinstance(data.get(key), str):
-            return str(data[key])
-    tables = data["tables"] if isinstance(data.get("tables"), list) else [data]
-    if found := [_as_csv(table) for table in tables if _is_table(table)]:
-        return "\n".join(found)
-    if "files" in data:
-        return ""
-    if isinstance(data.get("pages"), list):
-        return "\f".join(_listed(data, "pages", "text"))
-    return "\n".join(f"{key}: {text_of(value)}" for key, value in data.items() if value is not None)
-
-
 def _handles(call: Call) -> list[Handle]:
     if not call.envelope or call.envelope.status != "ok":
         return []
     data = call.data
-    handles = [path_handle(Path(path)) for path in _listed(data, "files", "path") if "\0" not in path]
-    handles += [Handle("url", url) for url in _listed(data, "results", "url")]
-    if "pages" in data and isinstance(data["pages"], list) and isinstance(call.arguments.get("path"), str):
+    handles = [path_handle(Path(file["path"])) for file in records(data, "files", "path")]
+    handles += [Handle("url", found["url"]) for found in records(data, "results", "url")]
+    if records(data, "pages", "text") and isinstance(call.arguments.get("path"), str):
         # The file stands for its text, so that summaries and answers can name it and its pages.
         return [path_handle(Path(call.arguments["path"]))]
     text = text_of(call.envelope.data)

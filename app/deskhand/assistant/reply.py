@@ -2,17 +2,18 @@
 
 from collections import Counter
 from collections.abc import Callable
+from contextlib import suppress
 from functools import lru_cache
 
 from deskhand.assistant.conversation import prompt
 from deskhand.assistant.core import Core
 from deskhand.assistant.phrases import Phrases
-from deskhand.assistant.recall import text_of
+from deskhand.assistant.results import text_of
 from deskhand.calls import Call
 from deskhand.events import Frontend
 from deskhand.registry.manifest import Manifest, format_of
 from deskhand.registry.registry import Snapshot
-from deskhand.runtime.templates import render
+from deskhand.runtime import templates
 from deskhand.sdk import Json, SkillError
 from deskhand.sdk.terms import terms
 
@@ -20,19 +21,17 @@ _GENERIC_CHARS = 4000
 _EXPLAINED_CHARS = 900
 
 
-def receipt(manifest: Manifest, call: Call, context: Json, say: Phrases) -> str:
+def receipt(core: Core, call: Call, context: Json, say: Phrases) -> str:
     if call.envelope is None or call.status != "ok":
         error = (call.envelope and call.envelope.error) or {}
         return say(call.status, skill=call.skill, reason=error.get("message", ""))
-    data = call.envelope.data
-    if manifest.reply:
-        declared = {name: context.get(name) for name in ("language", *manifest.context)}
-        try:
-            return render(
-                manifest.reply, {"context": declared, "data": data, **call.arguments, **call.data}
-            ).strip()
-        except SkillError:
-            pass  # The result itself is still good, and the generic wording shows it.
+    data, skill = call.envelope.data, core.registry.snapshot.skills.get(call.skill)
+    if skill and skill.manifest.reply:
+        declared = {name: context.get(name) for name in ("language", *skill.manifest.context)}
+        values = {"data": data, **call.arguments, **call.data, "context": declared}
+        # If the template fails, the result itself is still good, and the generic wording shows it.
+        with suppress(SkillError):
+            return templates.reply(core.runner, skill, values).strip()
     text = text_of(data) if data is not None else ""
     return text[:_GENERIC_CHARS] + ("…" if len(text) > _GENERIC_CHARS else "") or say(
         "finished", skill=call.skill

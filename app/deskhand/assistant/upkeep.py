@@ -5,6 +5,7 @@ import threading
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
+from deskhand.assistant.conversation import Conversation
 from deskhand.assistant.core import Core
 from deskhand.calls import Cancelled
 from deskhand.sdk import SkillError
@@ -26,8 +27,9 @@ def prepare(
 
 
 class Upkeep:
-    def __init__(self, core: Core) -> None:
+    def __init__(self, core: Core, conversation: Conversation) -> None:
         self._core = core
+        self._conversation = conversation
         self._changed = threading.Condition()
         self._yield = threading.Event()
         self._requests = 0
@@ -71,7 +73,9 @@ class Upkeep:
 
     def _work(self) -> None:
         core = self._core
-        self._guarded(core.recover, core.models.start, core.runner.warm, core.selector.warm)
+        self._guarded(
+            core.recover, core.models.start, core.runner.warm, self._conversation.warm, core.selector.warm
+        )
         if not self._closed:
             self._guarded(core.library.start)
         core.models.subscribe(lambda *state: self._wake())

@@ -1,35 +1,10 @@
 """`deskhand config`."""
 
 from argparse import ArgumentParser, Namespace
-from collections.abc import Callable
-from pathlib import Path
-from typing import Any, Literal
-from zoneinfo import ZoneInfo
-
-import pydantic
 
 from deskhand.assistant.core import Core
 from deskhand.cli.terminal import show, table
-from deskhand.sdk import SkillError
-
-
-def _address(value: str) -> str:
-    pydantic.HttpUrl(value)
-    return value
-
-
-_ADDRESS = (_address, "an http or https address")
-KEYS: dict[str, tuple[Callable[[str], Any], str]] = {
-    "offline": (pydantic.TypeAdapter(bool).validate_python, "true or false"),
-    "output.folder": (lambda value: str(Path(value).expanduser().resolve()), "a folder"),
-    "search.url": _ADDRESS,
-    "weather.url": _ADDRESS,
-    "endpoint.url": _ADDRESS,
-    "endpoint.model": (str, "a model's name"),
-    "context.home_city": (str, "a city"),
-    "context.timezone": (lambda value: ZoneInfo(value).key, "a zone such as Europe/Paris"),
-    "context.language": (pydantic.TypeAdapter(Literal["en", "zh"]).validate_python, "en or zh"),
-}
+from deskhand.store.preferences import KEYS, set_typed
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -43,13 +18,7 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 def run(core: Core, args: Namespace) -> int:
     if args.action == "set":
-        parse, expected = KEYS[args.key]
-        try:
-            core.settings.set(args.key, parse(args.value))
-        except (ValueError, KeyError) as error:
-            raise SkillError(
-                "invalid_argument", f"{args.key} takes {expected}.", args.key, expected
-            ) from error
+        set_typed(core.settings, args.key, args.value)
     elif args.action == "unset":
         core.settings.set(args.key, None)
     values = {key: core.settings.get(key) for key in (KEYS if args.action == "list" else [args.key])}

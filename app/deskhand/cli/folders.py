@@ -1,10 +1,11 @@
 """`deskhand folders`."""
 
+import sys
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
 from deskhand.assistant.core import Core
-from deskhand.cli.terminal import Terminal, progress, show
+from deskhand.cli.terminal import Terminal, plain, progress, show
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -17,8 +18,10 @@ def add_arguments(parser: ArgumentParser) -> None:
 def run(core: Core, args: Namespace) -> int:
     if args.action == "add":
         core.library.add(args.path.expanduser().resolve())
-        core.library.sync(Terminal().front)
+        failed = core.library.sync(Terminal().front).failed
         progress("")
+        for path, reason in failed.items():
+            print(plain(f"Not indexed: {path}: {reason}"), file=sys.stderr)
     elif args.action == "remove":
         core.library.remove(args.path.expanduser().resolve())
     folders = [str(folder) for folder in core.settings.folders]

@@ -7,8 +7,8 @@ from deskhand.assistant import context
 from deskhand.assistant.calling import given_by_hand, granting
 from deskhand.assistant.core import Core
 from deskhand.assistant.phrases import Phrases
-from deskhand.assistant.recall import text_of
 from deskhand.assistant.reply import receipt
+from deskhand.assistant.results import text_of
 from deskhand.calls import Envelope
 from deskhand.cli.terminal import Terminal, progress, show
 from deskhand.runtime.scope import Scope
@@ -58,7 +58,7 @@ def run(core: Core, args: Namespace) -> int:
     progress("")
     readable = ""
     if not args.json:
-        readable = receipt(manifest, call, scope.context, Phrases(scope.context["language"]))
+        readable = receipt(core, call, scope.context, Phrases(scope.context["language"]))
         if call.data.keys() & {"pages", "text", "diff"} and (content := text_of(call.data)) not in readable:
             readable += f"\n\n{content}"
     show(args, call.envelope and call.envelope.as_json(), readable)

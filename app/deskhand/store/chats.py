@@ -135,7 +135,8 @@ class Chats:
             return []
         rows = self._database.query(
             """select messages.* from message_terms
-            cross join messages on messages.id = message_terms.rowid cross join chats on chats.id = messages.chat
+            cross join messages on messages.id = message_terms.rowid
+            cross join chats on chats.id = messages.chat
             where message_terms match ? and deleted is null
             order by message_terms.rowid desc limit ?""",
             [wanted + "*", limit],

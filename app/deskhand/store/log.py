@@ -31,8 +31,10 @@ class Entry:
     seconds: float | None
 
 
-def _call(row: Json) -> Call:
+def _call(row: Json, shown: str | None = None) -> Call:
     envelope = json.loads(row["envelope"])
+    if shown:
+        envelope["data"] = json.loads(shown)
     return Call(
         arguments=json.loads(row["arguments"]),
         routing=json.loads(row["routing"]),
@@ -45,8 +47,8 @@ class CallLog:
     def __init__(self, database: Database) -> None:
         self._database = database
 
-    def save(self, call: Call) -> None:
-        """Add a call, or record how it ended."""
+    def save(self, call: Call, shown: Any = None) -> None:
+        """Add a call, or record how it ended. `shown` is its data for the card, where masking altered it."""
         meta = call.envelope.meta if call.envelope else {}
         row = {name: getattr(call, name) for name in _PLAIN} | {
             "status": call.status,
@@ -54,6 +56,7 @@ class CallLog:
             "process": os.getpid(),
             "made": json.dumps(meta.get("made", [])),
             "arguments": json.dumps(call.arguments),
+            "shown": None if shown is None else json.dumps(shown),
             "routing": json.dumps(call.routing),
             "envelope": json.dumps(call.envelope and call.envelope.as_json()),
         }
@@ -72,8 +75,13 @@ class CallLog:
         return next(iter(self._select("where id = ?", [call])), None)
 
     def of_request(self, request: str, *, nested: bool = True) -> list[Call]:
-        """In the order that they began."""
-        return self._select("where request = ? and (? or parent is null) order by number", [request, nested])
+        """In the order that they began. Without `nested`, these are the cards: their data is as shown."""
+        if nested:
+            return self._select("where request = ? order by number", [request])
+        rows = self._database.query(
+            "select * from calls where request = ? and parent is null order by number", [request]
+        )
+        return [_call(row, row["shown"]) for row in rows]
 
     def made_in(self, chat: int) -> set[Path]:
         """The files that a chat's calls made or moved."""

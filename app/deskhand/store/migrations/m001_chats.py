@@ -23,7 +23,7 @@ def migrate(db: Database) -> None:
             number integer primary key, id text not null unique, skill text not null, request text not null,
             chat integer references chats on delete cascade, parent text, started real not null,
             status text not null, seconds real, process integer not null, made text not null,
-            arguments text not null, routing text not null, envelope text not null)""",
+            arguments text not null, routing text not null, envelope text not null, shown text)""",
         "create index calls_by_request on calls (request)",
         "create index calls_by_chat on calls (chat)",
         "create index calls_by_status on calls (status)",

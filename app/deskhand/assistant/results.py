@@ -1,0 +1,53 @@
+"""What a result holds, by its keys. A user's skill may return anything, so every shape is checked."""
+
+import csv
+import io
+import json
+from typing import Any
+
+from deskhand.sdk import Json
+
+
+def records(data: Json, key: str, needs: str) -> list[Json]:
+    """The objects listed under `key` whose `needs` is text."""
+    items = data.get(key)
+    if not isinstance(items, list):
+        return []
+    return [item for item in items if isinstance(item, dict) and isinstance(item.get(needs), str)]
+
+
+def string(data: Json, key: str) -> str:
+    value = data.get(key)
+    return value if isinstance(value, str) else ""
+
+
+def tables_of(data: Json) -> list[Json]:
+    """Each has `columns` and `rows`."""
+    return [
+        table
+        for table in (data["tables"] if isinstance(data.get("tables"), list) else [data])
+        if isinstance(table, dict)
+        and isinstance(table.get("rows"), list)
+        and all(isinstance(row, list) for row in (table.get("columns"), *table["rows"]))
+    ]
+
+
+def as_csv(table: Json) -> str:
+    text = io.StringIO()
+    csv.writer(text, lineterminator="\n").writerows([table["columns"], *table["rows"]])
+    return text.getvalue()
+
+
+def text_of(data: Any) -> str:
+    """What a result is as text, for "save that" or "translate it". Empty for one that only lists files."""
+    if not isinstance(data, dict):
+        return data if isinstance(data, str) else json.dumps(data, ensure_ascii=False)
+    if text := string(data, "text") or string(data, "diff"):
+        return text
+    if tables := tables_of(data):
+        return "\n".join(map(as_csv, tables))
+    if "files" in data:
+        return ""
+    if pages := records(data, "pages", "text"):
+        return "\f".join(page["text"] for page in pages)
+    return "\n".join(f"{key}: {text_of(value)}" for key, value in data.items() if value is not None)
