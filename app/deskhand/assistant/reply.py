@@ -10,6 +10,7 @@ from deskhand.assistant.core import Core
 from deskhand.assistant.phrases import Phrases
 from deskhand.assistant.results import text_of
 from deskhand.calls import Call
+from deskhand.engine.interface import Turn
 from deskhand.events import Frontend
 from deskhand.registry.manifest import Manifest, format_of
 from deskhand.registry.registry import Snapshot
@@ -68,5 +69,5 @@ def asks_more(snapshot: Snapshot, manifest: Manifest, words: str, shown: str, ca
 def explain(core: Core, words: str, shown: str, on_text: Callable[[str], None], front: Frontend) -> None:
     """A short answer from the result. It is only shown: no call can start from it."""
     result = core.secrets.mask(shown[: 2 * _EXPLAINED_CHARS])[:_EXPLAINED_CHARS]
-    turns = [prompt("explain"), {"role": "user", "content": f"Result:\n{result}\n\nQuestion: {words}"}]
-    core.models.writer.generate(turns, max_tokens=48, on_text=on_text, cancel=front.cancel)
+    asked: Turn = {"role": "user", "content": f"Result:\n{result}\n\nQuestion: {words}"}
+    core.models.writer.generate([prompt("explain"), asked], max_tokens=48, on_text=on_text, cancel=front.cancel)
