@@ -43,7 +43,7 @@ embedder:
   id: granite-embedding-107m-multilingual
   title: the embedding model
   repository: ibm-granite/granite-embedding-107m-multilingual
-  files:
+  files: &sentence-transformer
     - 1_Pooling/config.json
     - config.json
     - modules.json
@@ -53,6 +53,13 @@ embedder:
     - tokenizer_config.json
     - model.safetensors
   download_mb: 224
+
+english_embedder:
+  id: all-minilm-l6-v2
+  title: the English embedding model
+  repository: sentence-transformers/all-MiniLM-L6-v2
+  files: *sentence-transformer
+  download_mb: 92
 
 reranker:
   id: ms-marco-minilm-l6-v2

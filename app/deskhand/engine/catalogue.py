@@ -63,7 +63,12 @@ class Entry:
 class Catalogue:
     chat: list[Entry]
     embedder: Entry
+    english_embedder: Entry
     reranker: Entry
+
+    @property
+    def encoders(self) -> list[Entry]:
+        return [self.embedder, self.english_embedder, self.reranker]
 
     def entry(self, model: str) -> Entry:
         for entry in self.chat:
@@ -84,6 +89,5 @@ class Catalogue:
 @cache
 def load() -> Catalogue:
     listed = yaml.safe_load((paths.bundled("models") / "catalogue.yaml").read_text(encoding="utf-8"))
-    return Catalogue(
-        [Entry(**entry) for entry in listed["chat"]], Entry(**listed["embedder"]), Entry(**listed["reranker"])
-    )
+    chat = [Entry(**entry) for entry in listed.pop("chat")]
+    return Catalogue(chat, **{role: Entry(**entry) for role, entry in listed.items()})

@@ -15,7 +15,7 @@ _BATCH = 8
 
 
 class Encoders:
-    def __init__(self, job: Job, embedder: Path, reranker: Path) -> None:
+    def __init__(self, job: Job, embedders: list[Path], reranker: Path) -> None:
         import sentence_transformers
         import torch
 
@@ -24,20 +24,22 @@ class Encoders:
         self._library = sentence_transformers
         self._reranker_path = reranker
         # Weights that are stored in 16 bits run far slower that way on most CPUs.
-        self._embedder = sentence_transformers.SentenceTransformer(
-            str(embedder), model_kwargs={"dtype": torch.float32}
+        self._multilingual, self._english = (
+            sentence_transformers.SentenceTransformer(str(path), model_kwargs={"dtype": torch.float32})
+            for path in embedders
         )
 
     @cached_property
     def _reranker(self) -> Any:
         return self._library.CrossEncoder(str(self._reranker_path), activation_fn=lambda logits: logits)
 
-    def embed(self, texts: list[str]) -> NDArray[np.float32]:
-        vectors = [np.empty((0, self._embedder.get_embedding_dimension()), np.float32)]
+    def embed(self, texts: list[str], english: bool) -> NDArray[np.float32]:
+        embedder = self._english if english else self._multilingual
+        vectors = [np.empty((0, embedder.get_embedding_dimension()), np.float32)]
         for start in range(0, len(texts), _BATCH):
             self._job.raise_if_cancelled()
             batch = [_encodable(text) for text in texts[start : start + _BATCH]]
-            vectors.append(self._embedder.encode(batch, normalize_embeddings=True))
+            vectors.append(embedder.encode(batch, normalize_embeddings=True))
         return np.concatenate(vectors)
 
     def rerank(self, query: str, passages: list[str]) -> list[float]:

@@ -95,11 +95,7 @@ class Engine:
 
     @property
     def encoder_state(self) -> ModelState:
-        return (
-            self.encoder.worker.state
-            if self._catalogue.embedder.present
-            else ModelState("missing", NO_ENCODER)
-        )
+        return self.encoder.worker.state if self.encoder.present else ModelState("missing", NO_ENCODER)
 
     def subscribe(self, callback: Callable[[], None]) -> None:
         """`callback` is called, from any thread, when a state or the set of models may have changed."""
@@ -108,7 +104,7 @@ class Engine:
     def start(self) -> None:
         """Begin loading whatever is present."""
         with suppress(EngineError):
-            if self._catalogue.embedder.present:
+            if self.encoder.present:
                 self.encoder.worker.start()
             self.llm.worker.start()
 
@@ -154,7 +150,7 @@ class Engine:
         progress: OnProgress = lambda note, done, total: None,
         cancel: threading.Event | None = None,
     ) -> Path:
-        """Make a chat model ready, with the embedder and the reranker.
+        """Make a chat model ready, with the embedders and the reranker.
 
         With none named, that is the recommended one or, if the hub refuses it, the next that it serves.
         """
@@ -175,7 +171,7 @@ class Engine:
             install(self._catalogue.entry(model), self._gateway(), progress, cancel)
         path = self.path(model)
         try:
-            for entry in (self._catalogue.embedder, self._catalogue.reranker):
+            for entry in self._catalogue.encoders:
                 install(entry, self._gateway(), progress, cancel)
         finally:
             self._announce()

@@ -116,8 +116,10 @@ class Encoder(Protocol):
     def key(self) -> str:
         """Differs between embedding models; safe in a file name."""
 
-    def embed(self, texts: Sequence[str], *, cancel: threading.Event | None = None) -> "Vectors":
-        """One unit vector for each text."""
+    def embed(
+        self, texts: Sequence[str], *, english: bool = False, cancel: threading.Event | None = None
+    ) -> "Vectors":
+        """One unit vector for each text. `english` asks a second model, whose vectors are a space of their own."""
 
     def rerank(self, query: str, passages: Sequence[str]) -> list[float]:
         """The reranker's logit for each passage. English only."""

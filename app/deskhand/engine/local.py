@@ -120,30 +120,39 @@ class LocalEncoder:
     def __init__(
         self, catalogue: Catalogue, idle_seconds: float | None, on_change: Callable[[], None]
     ) -> None:
-        self.key = catalogue.embedder.id
+        self.key = f"{catalogue.embedder.id}+{catalogue.english_embedder.id}"
         self._catalogue = catalogue
+        embedders = {"embedders": [catalogue.embedder.path, catalogue.english_embedder.path]}
         self.worker = Worker(
             "deskhand.engine.encoders",
             "The embedding model",
-            {"embedder": catalogue.embedder.path, "reranker": catalogue.reranker.path},
+            embedders | {"reranker": catalogue.reranker.path},
             idle_seconds,
             on_change,
         )
 
-    def embed(self, texts: Sequence[str], *, cancel: threading.Event | None = None) -> "Vectors":
+    @property
+    def present(self) -> bool:
+        return all(entry.present for entry in self._catalogue.encoders)
+
+    def embed(
+        self, texts: Sequence[str], *, english: bool = False, cancel: threading.Event | None = None
+    ) -> "Vectors":
         import numpy as np
 
-        if not self._catalogue.embedder.present:
-            raise EngineError("no_model", NO_ENCODER)
         # Texts of like length share a batch, so that little of it is padding.
         order = sorted(range(len(texts)), key=lambda index: len(texts[index]))
+        ordered = [texts[index] for index in order]
         batches = [
-            self.worker.call("embed", cancel, texts=[texts[i] for i in order[start : start + _TEXTS_AT_ONCE]])
+            self._call("embed", cancel, texts=ordered[start : start + _TEXTS_AT_ONCE], english=english)
             for start in range(0, max(len(texts), 1), _TEXTS_AT_ONCE)
         ]
         return cast("Vectors", np.concatenate(batches)[np.argsort(order)])
 
     def rerank(self, query: str, passages: Sequence[str]) -> list[float]:
-        if not self._catalogue.reranker.present:
+        return list(self._call("rerank", None, query=query, passages=list(passages))) if passages else []
+
+    def _call(self, method: str, cancel: threading.Event | None, **arguments: Any) -> Any:
+        if not self.present:
             raise EngineError("no_model", NO_ENCODER)
-        return list(self.worker.call("rerank", query=query, passages=list(passages))) if passages else []
+        return self.worker.call(method, cancel, **arguments)

@@ -1,5 +1,6 @@
 """How the next token is chosen: freely, or under a JSON Schema."""
 
+import json
 from typing import Protocol
 
 import numpy as np
@@ -10,6 +11,13 @@ from deskhand.engine.llama.context import Floats
 from deskhand.engine.llama.weights import Weights
 from deskhand.sdk import Json
 
+_LAYOUT = {
+    "whitespace_flexible": False,
+    "item_separator": ", ",
+    "key_separator": ": ",
+    "lenient": True,
+    "coerce_one_of": True,
+}
 _MIN_P = 0.1
 """A token is never sampled if the likeliest is more than ten times as likely."""
 
@@ -57,13 +65,10 @@ class Free:
 
 
 class Constrained:
-    def __init__(self, tokenizer: LLTokenizer, schema: Json) -> None:
+    def __init__(self, tokenizer: LLTokenizer, schema: Json, opening: str) -> None:
         self.finished = False
-        grammar = LLMatcher.grammar_from_json_schema(
-            schema,
-            defaults={"whitespace_flexible": False, "item_separator": ", ", "key_separator": ": "},
-            overrides={"lenient": True, "coerce_one_of": True},
-        )
+        start = f"{json.dumps(opening)} " if opening else ""
+        grammar = f"start: {start}%json {json.dumps(schema | {'x-guidance': _LAYOUT}, default=str)}"
         self._matcher = LLMatcher(tokenizer, grammar, log_level=0)
         self._take([])
 

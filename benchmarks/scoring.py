@@ -1,0 +1,40 @@
+"""Whether a call is the one that a case expects."""
+
+import json
+import re
+
+
+def mentions_found(case, arguments):
+    """For `builtin.jsonl`: whether every one of the case's `mentions` is somewhere in the arguments."""
+    written = json.dumps(list(arguments.values()), ensure_ascii=False).casefold()
+    return all(json.dumps(m, ensure_ascii=False)[1:-1].casefold() in written for m in case["mentions"])
+
+
+def call_right(case, name, arguments):
+    """For BFCL, by its own rules: the right tool or rightly none, and an acceptable value for every parameter."""
+    expected = case["expected"]
+    if expected is None:
+        return name is None
+    return name == expected["skill"] and _object_fits(arguments, expected["arguments"])
+
+
+def _object_fits(given, acceptable):
+    return given.keys() <= acceptable.keys() and all(
+        any(_fits(given[key], option) for option in options) if key in given else "" in options
+        for key, options in acceptable.items()
+    )
+
+
+def _fits(value, option):
+    if isinstance(option, dict):
+        return isinstance(value, dict) and _object_fits(value, option)
+    if isinstance(option, list):
+        return isinstance(value, list) and len(value) == len(option) and all(map(_fits, value, option))
+    if isinstance(option, str):
+        return isinstance(value, str) and _plain(value) == _plain(option)
+    return value == option and isinstance(value, bool) == isinstance(option, bool)
+
+
+def _plain(text):
+    """BFCL ignores case, spaces and some punctuation."""
+    return re.sub(r"[ ,./\-_*^]", "", text).lower().replace("'", '"')

@@ -1,0 +1,20 @@
+# For a skill whose examples show arguments. They follow as turns of a chat.
+with_examples: |-
+  {description}
+  Reply to each request with JSON. Copy the user's own words. Leave out what the request does not say.
+  {parameters}
+
+# For a bare schema: the form in which models are taught to call tools.
+without_examples: |-
+  You are an expert in calling functions. Take the values of the arguments from the user's question, and leave out optional parameters that it does not mention.
+
+  You have access to the following tools:
+  <tools>{tools}</tools>
+
+  Answer in this format, with the correct type for each parameter:
+  <tool_call>[{{"name": "func_name", "arguments": {{"argument1": "value1"}}}}]</tool_call>
+lead: '<tool_call>[{{"name": {name}, "arguments": '
+
+repair: |-
+  {request}
+  ({field} must be: {expected}. {message})
