@@ -9,6 +9,7 @@ from deskhand.sdk.decoding import decode
 _DECLARED = re.compile(
     rb"<(?:meta|\?xml)[^>]{0,200}?(?:charset|encoding) ?= ?[\"']?([\w-]{1,30})", re.IGNORECASE
 )
+_DAMAGE = 0.1
 _ISO_2022 = b"\x1b$"
 # As browsers read these labels: pages that carry them use the larger sets.
 _SUPERSETS = {
@@ -22,15 +23,20 @@ _SUPERSETS = {
 
 
 def decode_page(data: bytes, charset: str | None) -> str:
+    text = data.decode("utf-8-sig", "replace")
+    beyond_ascii = len(text) - len(text.encode("ascii", "ignore"))
+    # Valid UTF-8 is never an accident, even where a teaser was cut in the middle of a character.
+    if text.count("\ufffd") <= beyond_ascii * _DAMAGE and _ISO_2022 not in data:
+        return text
     labels = [charset or "", *(label.decode() for label in _DECLARED.findall(data[:20_000]))]
     declared = []
     for label in labels:
         with suppress(LookupError, ValueError):
             name = codecs.lookup(label).name
             declared.append(_SUPERSETS.get(name, name))
-    # Latin-1 is what a server says when nobody told it, while valid UTF-8 is never an accident.
+    # Latin-1 is what a server says when nobody told it.
     declared.sort(key=lambda name: name == "cp1252")
-    for encoding in declared if _ISO_2022 in data else ["utf-8-sig", *declared]:
+    for encoding in declared:
         with suppress(UnicodeError, LookupError):
             return data.decode(encoding)
     return decode(data)

@@ -11,7 +11,8 @@ from deskhand.sdk.reading.folders import is_hidden
 _NAMES = tomllib.loads(Path(__file__).with_name("kinds.toml").read_text("utf-8"))
 _SUFFIXES = frozenset().union(*KINDS.values())
 _FILLERS = re.compile(
-    r"(?<!\S)(?:all|every|everything|the|my|this|these|those|of|and|or|files?|\d+ files)(?!\S)|所有|全部|的|这个|文件(?!夹)|[,，、和]"
+    r"(?<!\S)(?:all|every|everything|the|my|this|these|those|of|and|or|files?|\d+ files)(?!\S)"
+    r"|所有|全部|的|这个|文件(?!夹)|[,，、和]"
 )
 
 

@@ -109,3 +109,8 @@
 - "give me ten hits for home espresso"
 - "联网查下今年考研分数线"
 - "more results"
+- "google whether https://shop.example.net is a scam"
+- "find reviews of https://app.example.com"
+- "search for sites similar to https://news.example.org"
+- "look online for alternatives to https://tools.example.io"
+- "搜一下 https://mall.example.cn 靠不靠谱"

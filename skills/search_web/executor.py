@@ -87,6 +87,6 @@ def _ddgs(query: str, count: int, since: str | None) -> list[list[object]]:
         # ddgs says "No results found" when it is turned away, too.
         raise SkillError(
             "search_failed",
-            "The search engines gave no answer. They may be limiting requests: try again later, or in other words.",
+            "The search engines gave no answer. They may be limiting requests: try later, or in other words.",
         ) from error
     return _fields(found, "title", "href", "body")

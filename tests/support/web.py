@@ -74,9 +74,11 @@ class _Handler(BaseHTTPRequestHandler):
 
 
 @contextmanager
-def serving(routes):
+def serving(routes, tls=None):
     """`routes` maps a path to a Reply, to a Reply's body, or to a function from a Request to either."""
     with Server(routes) as server:
+        if tls:
+            server.socket = tls.wrap_socket(server.socket, server_side=True)
         threading.Thread(target=server.serve_forever, args=[0.01], daemon=True).start()
         try:
             yield server

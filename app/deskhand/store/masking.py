@@ -22,7 +22,8 @@ _AFTER_LABEL = [
     re.compile(pattern, re.IGNORECASE)
     for pattern in (
         rf"(?P<kept>\bbearer ){_VALUE}{{16,}}",
-        rf"(?P<kept>{_LABEL}[\"']? {{0,3}}[:=：] {{0,3}}(?P<quote>[\"']))(?:(?!(?P=quote)).){{1,200}}(?=(?P=quote))",
+        rf"(?P<kept>{_LABEL}[\"']? {{0,3}}[:=：] {{0,3}}(?P<quote>[\"']))"
+        r"(?:(?!(?P=quote)).){1,200}(?=(?P=quote))",
         # A short run of plain letters after a colon is prose ("the secret: patience").
         rf"(?P<kept>{_LABEL} {{0,3}}[:：] {{0,3}})(?![a-z]{{1,15}}[.!?)]?(?!{_VALUE})){_VALUE}{{4,}}",
         r"(?P<kept>pass(?:word|wd|phrase) {0,3}: {0,3})[a-z]{4,15}(?=\r?\n|$)",

@@ -17,7 +17,7 @@ from typing import Literal
 from deskhand.runtime.services.changes import copying, trash
 from deskhand.store.database import Database
 
-StepKind = Literal["mkdir", "temporary", "create", "move", "trash"]
+StepKind = Literal["mkdir", "rmdir", "temporary", "create", "move", "trash"]
 
 
 @dataclass(frozen=True)
@@ -77,6 +77,11 @@ class Batch:
             self._announce("mkdir", folder, folder)
             folder.mkdir()
 
+    def remove_if_empty(self, folder: Path) -> None:
+        if copying.is_folder(folder) and not any(folder.iterdir()):
+            self._announce("rmdir", folder, folder)
+            folder.rmdir()
+
     def create(self, target: Path, write: Callable[[Path], None]) -> None:
         self._make_folder(target.parent)
         temporary = target.with_name(f".deskhand-{uuid.uuid4().hex}.part")
@@ -122,6 +127,8 @@ def _take_back(step: Step) -> None:
     with suppress(OSError):
         if step.kind == "mkdir":
             step.target.rmdir()
+        elif step.kind == "rmdir":
+            step.target.mkdir()
         elif step.kind == "temporary":
             copying.discard(step.target)
         elif step.kind != "create" or fingerprint(step.target) == step.fingerprint:

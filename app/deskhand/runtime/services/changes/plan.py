@@ -56,7 +56,8 @@ class Planner:
         changes = [change for change in planned if change.source != change.target]
         leaving = Counter(change.source for change in changes if change.op not in ("create", "copy"))
         for change in changes:
-            if leaving[change.source] > 1 or any(parent in leaving for parent in change.source.parents):
+            around = [*change.source.parents, *(change.target.parents if change.target else ())]
+            if leaving[change.source] > 1 or any(folder in leaving for folder in around):
                 raise SkillError("invalid_argument", f"{change.source} would be changed twice.")
         return changes
 

@@ -72,11 +72,8 @@ class Changes:
                 for batch in (*batches, reversal):
                     self._close(batch, "undone")
         for step in steps:
-            with suppress(OSError):
-                if step.kind == "mkdir":
-                    step.target.rmdir()
-                elif step.kind == "trash":
-                    trash.drop_stale_label(step.target)
+            if step.kind == "trash":
+                trash.drop_stale_label(step.target)
         return lines
 
     def _done(self, request: str | None) -> list[Batch]:
@@ -135,6 +132,8 @@ def _apply(change: Change, batch: Batch, front: Frontend) -> None:
 
 def _reverse(step: Step, reversal: Batch) -> str | None:
     """A moved file goes back with whatever edits it has had; a made one leaves only if it has had none."""
+    if step.kind == "mkdir":
+        reversal.remove_if_empty(step.target)
     if step.kind in ("mkdir", "temporary"):
         return None
     if not os.path.lexists(step.target):

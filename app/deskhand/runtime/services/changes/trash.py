@@ -6,6 +6,7 @@ Windows the same layout is kept in Deskhand's own folder.
 
 import os
 import sys
+from contextlib import suppress
 from datetime import datetime
 from pathlib import Path
 from urllib.parse import quote
@@ -50,4 +51,5 @@ def label(trashed: Path, original: Path) -> None:
 
 def drop_stale_label(trashed: Path) -> None:
     if not os.path.lexists(trashed):
-        _label_of(trashed).unlink(missing_ok=True)
+        with suppress(OSError):
+            _label_of(trashed).unlink()
