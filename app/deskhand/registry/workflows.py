@@ -94,4 +94,5 @@ def _reference_faults(where: str, value: Any, known: Mapping[str, Json | None]) 
             if isinstance(part.node, nodes.Name) and part.node.name not in own:
                 fields = known.get(part.node.name)
                 if fields is not None and part.attr not in fields and part.attr != "get":
-                    yield f"{where}: {part.node.name} has no {part.attr}; it has {', '.join(fields) or 'nothing'}"
+                    has = ", ".join(fields) or "nothing"
+                    yield f"{where}: {part.node.name} has no {part.attr}; it has {has}"

@@ -32,7 +32,8 @@ def rewrite(manifest: Manifest, arguments: Json, change: Change) -> Json:
             inherited = {"format": schema.get("format")} | (items if isinstance(items, dict) else {})
             return [visit(item, inherited, name) for item in value]
         if isinstance(value, dict):
-            return {key: visit(v, schema.get("properties", {}).get(key), name) for key, v in value.items()}
+            fields = schema["properties"] if isinstance(schema.get("properties"), dict) else {}
+            return {key: visit(part, fields.get(key), name) for key, part in value.items()}
         return change(value, schema, name)
 
     properties = manifest.properties

@@ -7,7 +7,7 @@ import time
 from collections.abc import Mapping
 from typing import Any
 
-from deskhand.calls import Call, Cancelled
+from deskhand.calls import Call, Cancelled, Status
 from deskhand.events import Frontend, Progress, TextWritten
 from deskhand.registry.manifest import Manifest
 from deskhand.runtime.scope import Caller, Service
@@ -18,20 +18,27 @@ MAX_REQUESTS = 20_000
 """The clock stops during each, so without a bound a loop of requests would never time out."""
 
 MAX_SHOWN = 2_000_000
-_PROGRESS_INTERVAL = 0.05
+_PROGRESS_BURST, _PROGRESS_INTERVAL = 100, 0.05
 
 
 class TimedOut(SkillError):
     """The skill used up its own time."""
 
 
+_KINDS: dict[Status, type[SkillError]] = {"denied": Denied, "timeout": TimedOut, "error": SkillError}
+
+
+def status_of(error: SkillError) -> Status:
+    return next(status for status, kind in _KINDS.items() if isinstance(error, kind))
+
+
 def data_of(call: Call) -> Any:
     """A nested call's data. Its failure is raised, so that the outer call ends with the same status."""
     assert call.envelope
-    if call.status == "cancelled":
+    if call.envelope.status == "cancelled":
         raise Cancelled
     if error := call.envelope.error:
-        raise {"denied": Denied, "timeout": TimedOut}.get(call.status, SkillError)(**error)
+        raise _KINDS[call.envelope.status](**error)
     return call.envelope.data
 
 
@@ -43,8 +50,8 @@ class Exchange:
         self._manifest, self._front, self._services = manifest, front, services
         self._deadline = self._last_deadline = math.inf
         self._serving = False
-        self._requests = self._shown = 0
-        self._reported = ("", -math.inf)
+        self._requests = self._shown = self._reports = 0
+        self._reported = 0.0
 
     def interrupt(self) -> Exception | None:
         """Why the process must be stopped now, if it must. Called from the thread that watches it."""
@@ -125,9 +132,8 @@ class Exchange:
         )
         if not all(number is None or isinstance(number, int | float) for number in (done, total)):
             raise SkillError("bad_request", "Progress is counted in numbers.")
-        last_note, last_time = self._reported
-        if note != last_note or (total and done == total) or self._now() - last_time > _PROGRESS_INTERVAL:
-            self._reported = (note, self._now())
+        if self._reports < _PROGRESS_BURST or self._now() - self._reported > _PROGRESS_INTERVAL:
+            self._reports, self._reported = self._reports + 1, self._now()
             self._front.emit(Progress(note, done or 0, total))
 
     def _show(self, arguments: Json) -> None:

@@ -11,6 +11,9 @@ from deskhand.runtime.scope import Scope
 from deskhand.sandbox.policy import private_folders
 from deskhand.sdk import Denied, Json, SkillError
 
+_DATABASES = ("deskhand.", "library.")
+"""With their journals and backups."""
+
 
 def absolute(path: str) -> Path:
     return Path(os.path.abspath(os.path.expanduser(path) if path[:2] in ("~", "~/", "~\\") else path))
@@ -24,8 +27,8 @@ def may_read(scope: Scope, path: Path) -> bool:
         return False
     for private in private_folders():
         if real.is_relative_to(private):
-            named = any(private in grant.parents and real.is_relative_to(grant) for grant in scope.paths)
-            return named and not (real.parent == paths.home() and ".db" in real.name)
+            named = any(private in grant.parents for grant in scope.paths & {real, *real.parents})
+            return named and not (real.parent == paths.home() and real.name.startswith(_DATABASES))
     return scope.allows(real)
 
 
@@ -50,6 +53,8 @@ def resolve(manifest: Manifest, arguments: Json, scope: Scope) -> tuple[Json, li
             raise SkillError(
                 "invalid_argument", f"{path} is not a {schema['format']}.", name, schema["format"]
             )
+        if not os.access(path, os.R_OK):
+            raise SkillError("unreadable", f"Your account may not read {path}.", name)
         granted.append(path)
         return str(path)
 

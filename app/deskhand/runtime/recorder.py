@@ -4,7 +4,7 @@ import logging
 from dataclasses import replace
 from typing import Any
 
-from deskhand.calls import Call, Envelope
+from deskhand.calls import Call
 from deskhand.events import CallChanged, Frontend
 from deskhand.registry.manifest import Manifest
 from deskhand.runtime.arguments import rewrite
@@ -17,22 +17,14 @@ _LONGEST_SECRET = 4000
 _HIDDEN = "[password]"
 
 
-def _hide(value: Any, password: str) -> Any:
-    if isinstance(value, dict):
-        return {key: _hide(part, password) for key, part in value.items()}
-    if isinstance(value, list):
-        return [_hide(part, password) for part in value]
-    return value.replace(password, _HIDDEN) if isinstance(value, str) else value
-
-
 class Recorder:
     def __init__(self, log: CallLog, secrets: Secrets) -> None:
         self._log, self._secrets = log, secrets
 
-    def arguments(self, manifest: Manifest | None, given: Json) -> Json:
+    def arguments(self, manifest: Manifest, given: Json) -> Json:
         """Without passwords, masked, and with long texts cut."""
-        if not manifest or not isinstance(given, dict):
-            return {}  # nothing says which of them is a password
+        if not isinstance(given, dict):
+            return {}
 
         def shorten(value: Any, schema: Json, name: str) -> Any:
             if schema.get("format") == "password":
@@ -47,16 +39,18 @@ class Recorder:
         masked: Json = self._secrets.mask(kept)
         return masked
 
-    def without(self, passwords: list[str], told: Json) -> Json:
-        """An error or a `meta`, masked, and with the call's passwords out of the words that the skill wrote."""
+    def error(self, error: SkillError, passwords: list[str]) -> Json:
+        told = error.as_json()
         for password in passwords:
-            told = told | {
-                k: _hide(told[k], password)
-                for k in ("message", "expected", "example", "printed")
-                if k in told
-            }
-        # Later calls read the files that are named in `made`, whatever their names look like.
-        masked: Json = self._secrets.mask(told) | ({"made": told["made"]} if "made" in told else {})
+            for key in ("message", "expected", "example"):
+                if password in str(told[key] or ""):
+                    told[key] = str(told[key]).replace(password, _HIDDEN)
+        masked: Json = self._secrets.mask(told)
+        return masked
+
+    def meta(self, meta: Json) -> Json:
+        # Later calls read the files in `made`, whatever their names look like.
+        masked: Json = self._secrets.mask(meta) | ({"made": meta["made"]} if "made" in meta else {})
         return masked
 
     def start(self, call: Call, front: Frontend) -> None:
@@ -64,12 +58,13 @@ class Recorder:
         front.emit(CallChanged(call))
 
     def finish(self, call: Call, front: Frontend) -> None:
-        assert isinstance(call.envelope, Envelope)
-        masked = replace(call, envelope=replace(call.envelope, data=self._secrets.mask(call.envelope.data)))
+        assert call.envelope
+        data = call.envelope.data
+        hidden = self._secrets.mask(data)
+        masked = replace(call, envelope=replace(call.envelope, data=hidden))
         try:
-            self._log.save(masked)
+            # The card keeps the user's own text, less only the stored secrets, which may be in no file.
+            self._log.save(masked, shown=None if hidden == data else self._secrets.mask_known(data))
         except SkillError as error:  # the work is done, and a full disk must not take its result away
-            logging.getLogger(__name__).warning(
-                "The call to %s was not logged: %s", call.skill, error.message
-            )
+            logging.getLogger(__name__).warning("The call to %s was not logged: %s", call.skill, error)
         front.emit(CallChanged(masked))

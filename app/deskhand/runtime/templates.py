@@ -1,17 +1,13 @@
 """Rendering a skill's `reply`. Jinja's sandbox guards attributes, but neither time nor memory."""
 
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from deskhand.registry.manifest import Manifest, Skill
+from deskhand.runtime.exchange import data_of
+from deskhand.runtime.runner import Runner
 from deskhand.runtime.scope import Scope
 from deskhand.sdk import Json
 from deskhand.sdk.expressions import render
-
-if TYPE_CHECKING:
-    from deskhand.runtime.runner import Runner
-
-__all__ = ["render", "reply"]
 
 _RENDERER = Skill(
     Manifest(name="render_reply", version="1", description="Renders a reply.", parameters={}, timeout=3),
@@ -20,10 +16,8 @@ _RENDERER = Skill(
 )
 
 
-def reply(runner: "Runner", skill: Skill, values: Json) -> str:
-    """A built-in skill's template is rendered here; any other is a stranger's code, and runs in the sandbox."""
-    from deskhand.runtime.exchange import data_of
-
+def reply(runner: Runner, skill: Skill, values: Json) -> str:
+    """A built-in skill's template is rendered here. Any other is code like its executor, and is confined."""
     template = skill.manifest.reply or ""
     if skill.source == "builtin":
         return render(template, values)

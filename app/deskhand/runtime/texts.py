@@ -43,7 +43,9 @@ def read(
         try:
             data = data_of(run(*reader))
         except SkillError as error:
-            raise type(error)(error.code, f"{origin} could not be read: {error.message}", name) from error
+            raise type(error)(
+                error.code, f"{origin} could not be read: {error.message}", name, error.expected
+            ) from error
         pages = [page["text"] for page in data["pages"]] if data.get("pages") else [data.get("text", "")]
         return "\f".join(page.replace("\f", "\n") for page in pages)
 

@@ -1,4 +1,4 @@
-"""The host's side of a workflow. The sandbox supplies arguments; which skills run, and in what order, is here."""
+"""The host's side of a workflow. The sandbox supplies arguments; which skills run is decided here."""
 
 import threading
 from concurrent.futures import ThreadPoolExecutor
@@ -91,7 +91,7 @@ class Steps:
         parts = [cause, f"Done: {'; '.join(done) or 'nothing'}."]
         if not_run:
             parts.append(f"Not done: {'; '.join(not_run)}.")
-        # A step's `missing_argument` is not about the workflow's own parameters, so its code is not passed on.
+        # A step's `missing_argument` is not about the workflow's parameters, so its code is not passed on.
         return type(error)("step_failed" if self._failure else error.code, " ".join(parts))
 
 

@@ -47,7 +47,7 @@ def main() -> None:
         _end_with(job["host"])
     elif sys.platform == "linux":
         confine(job["rules"])
-    # The host sends nothing more until it has this, so no input is lost in a buffer when a program takes over.
+    # The host sends nothing more until it has this, so no input is left in a buffer at the exec.
     os.write(1, b"confined\n")
     if command := job.get("command"):
         if sys.platform != "win32":

@@ -34,6 +34,11 @@ class _Host:
         self._to.write(line)
         self._to.flush()
 
+    def await_end(self) -> None:
+        """Stay until killed: on some systems, the host finds this process's children only through it."""
+        self._from.read()
+        os._exit(0)
+
     def request(self, service: str, arguments: Json) -> Any:
         with self._lock:
             self.send(protocol.encode({"request": service, "arguments": arguments}))
@@ -85,4 +90,4 @@ def serve(folder: str, packages: str | None) -> None:
     except BaseException as error:
         answer = protocol.encode(protocol.failure(_explained(error)))
     host.send(answer)
-    os._exit(0)
+    host.await_end()

@@ -6,8 +6,10 @@ assert sys.platform == "linux"
 
 import fcntl
 import os
+import re
 import signal
 import socket
+import stat
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
@@ -31,6 +33,8 @@ _NETWORK = """
     /etc/resolv.conf /etc/hosts /etc/host.conf /etc/nsswitch.conf /etc/gai.conf /etc/services
     /etc/ssl/certs /etc/ssl/cert.pem /etc/ca-certificates /etc/pki/tls/certs /etc/pki/ca-trust
 """
+_MEMORY = re.compile(rb"^(?:RssAnon|RssShmem|VmSwap):\s*(\d+)", re.MULTILINE)
+_SOCKET_BUFFER = 2**18
 
 
 @cache
@@ -117,7 +121,7 @@ def await_descendants(pid: int) -> None:
     deadline = time.monotonic() + 2
     with suppress(ProcessLookupError):
         os.killpg(pid, 0)
-        while usage(pid).processes and time.monotonic() < deadline:
+        while usage(pid).memory and time.monotonic() < deadline:
             time.sleep(0.002)
 
 
@@ -128,20 +132,20 @@ def usage(pid: int) -> Usage:
         with suppress(OSError):
             if os.getpgid(int(member)) != pid:
                 continue
-            tasks = os.listdir(f"/proc/{member}/task")
-            # The first thread may have ended alone, and then shows neither memory nor descriptors.
-            task = f"/proc/{member}/task/{tasks[-1 if _status(f'/proc/{member}').get(b'RssAnon') is None else 0]}"
-            if b"RssAnon" not in (status := _status(task)):
-                continue
-            processes += 1
-            threads += len(tasks)
-            memory += sum(int(status[key].split()[0]) << 10 for key in (b"RssAnon", b"RssShmem", b"VmSwap"))
-            for descriptor in os.scandir(f"{task}/fd"):
-                with suppress(OSError):
-                    if not (file := descriptor.stat()).st_nlink:
-                        unlinked[file.st_ino] = file.st_blocks * 512
+            tasks = list(Path("/proc", member, "task").iterdir())
+            processes, threads = processes + 1, threads + len(tasks)
+            # A thread that has ended shows neither memory nor descriptors, and the first may end alone.
+            for task in tasks:
+                if held := _MEMORY.findall((task / "status").read_bytes()):
+                    files = list(_open_files(task))
+                    memory += sum(map(int, held)) << 10
+                    memory += sum(_SOCKET_BUFFER for file in files if stat.S_ISSOCK(file.st_mode))
+                    unlinked |= {file.st_ino: file.st_blocks * 512 for file in files if not file.st_nlink}
+                    break
     return Usage(processes, threads, memory, sum(unlinked.values()))
 
 
-def _status(task: str) -> dict[bytes, bytes]:
-    return dict(line.partition(b":")[::2] for line in Path(task, "status").read_bytes().splitlines())
+def _open_files(task: Path) -> Iterator[os.stat_result]:
+    for descriptor in (task / "fd").iterdir():
+        with suppress(OSError):
+            yield descriptor.stat()

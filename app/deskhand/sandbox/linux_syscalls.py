@@ -23,8 +23,8 @@ _ALLOWED = """
     read readv pread64 preadv preadv2 write writev pwrite64 pwritev pwritev2 lseek close close_range creat
     dup dup2 dup3 pipe pipe2 sendfile splice tee copy_file_range fsync fdatasync ftruncate flock fadvise64
     readahead stat lstat fstat newfstatat statx statfs fstatfs access faccessat faccessat2 readlink readlinkat
-    getdents getdents64 getcwd chdir fchdir umask mkdir mkdirat rmdir unlink unlinkat rename renameat renameat2
-    link linkat brk mmap munmap mremap mprotect madvise msync mincore membarrier get_mempolicy mbind
+    getdents getdents64 getcwd chdir fchdir umask mkdir mkdirat rmdir unlink unlinkat rename renameat
+    renameat2 link linkat brk mmap munmap mremap mprotect madvise msync mincore membarrier get_mempolicy mbind
     pkey_alloc pkey_free pkey_mprotect map_shadow_stack poll ppoll select pselect6 epoll_create epoll_create1
     epoll_ctl epoll_wait epoll_pwait epoll_pwait2 eventfd eventfd2 signalfd signalfd4 timerfd_create
     timerfd_settime timerfd_gettime futex futex_waitv rseq set_robust_list set_tid_address arch_prctl

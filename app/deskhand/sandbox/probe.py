@@ -1,4 +1,4 @@
-"""What this machine enforces, found by letting a confined process try. It tries only what is made for it here."""
+"""What this machine enforces, found by letting a confined process try. Its targets are made here."""
 
 import socket
 import tempfile

@@ -1,6 +1,5 @@
 """A confined process: started blank, given one job, watched, and killed with all that it started."""
 
-import math
 import os
 import shutil
 import subprocess
@@ -14,6 +13,7 @@ from pathlib import Path
 from typing import Self
 
 from deskhand.sandbox import scratch
+from deskhand.sandbox.meter import Meter
 from deskhand.sandbox.policy import Policy, base_environment, network_environment
 from deskhand.sdk import Denied, Json, SkillError, protocol
 
@@ -47,6 +47,14 @@ def launch(command: Sequence[str], policy: Policy, folder: Path | None = None) -
     process = Process()
     process.start_command(command, policy, folder)
     return process
+
+
+def _installed_with(program: Path) -> list[Path]:
+    """A program under a prefix of its own (nvm, conda) needs its neighbours. Those in `~/bin` are private."""
+    prefix = program.parent.parent
+    if program.parent.name != "bin" or prefix in (Path.home(), Path.home() / ".local"):
+        return [program]
+    return [program, program.parent, prefix / "lib"]
 
 
 class Process:
@@ -113,11 +121,9 @@ class Process:
         if not found:
             self.close()
             raise SkillError("no_program", f"{command[0]} is not installed, or is not executable.")
-        # A program of the user's own installation (nvm, conda) needs its neighbours and its libraries.
         program = Path(found).absolute()
-        beside = [program.parent, program.parents[1] / "lib"] if program.parent.name == "bin" else []
-        # Only one that is found on the PATH: a path from a manifest must not make anything readable.
-        own = [] if os.sep in command[0] else [program, *beside]
+        # Only a program that is found on the PATH: a path in a manifest must not make anything readable.
+        own = [] if os.sep in command[0] else _installed_with(program)
         path = os.pathsep.join([str(program.parent), base_environment()["PATH"]])
         policy = replace(
             policy,
@@ -134,7 +140,7 @@ class Process:
             environment: Json = dict.fromkeys(("HOME", "USERPROFILE", "TMPDIR", "TEMP"), self.scratch)
             environment |= (network_environment() if policy.network else {}) | dict(policy.environment)
             job |= {"rules": system.rules(policy, self.pid), "environment": environment, "host": os.getpid()}
-            self._beside(self._watch, policy, interrupt)
+            self._beside(self._watch, Meter(policy, self.scratch), interrupt)
             self.send(job)
             if not self.stdout.readline():
                 self.close()
@@ -175,37 +181,15 @@ class Process:
         while chunk := os.read(descriptor, 65536):
             self._printed = (self._printed + chunk)[-_KEPT_OUTPUT:]
 
-    def _watch(self, policy: Policy, interrupt: Interrupt | None) -> None:
-        """Enforce the limits that the kernel keeps only for each process and each file, or not at all."""
+    def _watch(self, meter: Meter, interrupt: Interrupt | None) -> None:
         started, pause = time.monotonic(), 0.02
-        while not self._killed.wait(pause):
-            looked = time.monotonic()
-            reason = (interrupt and interrupt()) or self._excess(policy)
-            if reason or self.exit_status is not None:
-                self.kill(reason)
-            # A process that has behaved for long, or is slow to measure, is measured less often.
-            now = time.monotonic()
-            pause = min(0.25, 0.02 + (now - started) / 200 + 5 * (now - looked))
-
-    def _excess(self, policy: Policy) -> SkillError | None:
-        used = system.usage(self.pid)
-        if used.processes > policy.processes or used.threads > policy.threads:
-            return SkillError(
-                "too_many_processes",
-                f"The skill was stopped: it may have {policy.processes} processes and {policy.threads} threads.",
-            )
-        if used.memory > policy.memory_mb << 20:
-            return SkillError(
-                "out_of_memory", f"The skill was stopped: it may use {policy.memory_mb} MB of memory."
-            )
-        written = scratch.size(self.scratch) + used.unlinked
-        if written > policy.disk_mb << 20:
-            limit = (
-                f"{scratch.MAX_ENTRIES:,} files, all readable"
-                if math.isinf(written)
-                else f"{policy.disk_mb} MB"
-            )
-            return SkillError("disk_limit", f"The skill was stopped: its scratch folder may hold {limit}.")
-        if written > 2**26 and shutil.disk_usage(self.scratch.parent).free < 2**28:
-            return SkillError("disk_limit", "The skill was stopped before it filled the disk.")
-        return None
+        try:
+            while not self._killed.wait(pause) and self.exit_status is None:
+                looked = time.monotonic()
+                if reason := (interrupt and interrupt()) or meter.excess(system.usage(self.pid)):
+                    self.kill(reason)
+                # A process that has behaved for long, or is slow to measure, is measured less often.
+                now = time.monotonic()
+                pause = min(0.25, 0.02 + (now - started) / 200 + 5 * (now - looked))
+        finally:  # whatever ends the watch, nothing goes on unwatched
+            self.kill()

@@ -44,7 +44,7 @@ def size(folder: Path) -> float:
 
 
 def remove(folder: Path) -> None:
-    """Unlike `shutil.rmtree`, this copes with closed folders, and with any depth by moving each to the top."""
+    """Unlike `shutil.rmtree`, this copes with closed folders and, by moving each to the top, any depth."""
     waiting = [folder]
     with suppress(OSError):
         while waiting:

@@ -1,0 +1,86 @@
+import sys
+
+import psutil
+import pytest
+
+from deskhand.calls import Cancelled
+from deskhand.sandbox import portable, process
+from deskhand.sandbox.policy import Policy
+from deskhand.sandbox.probe import enforced
+from deskhand.sandbox.process import launch
+from deskhand.sandbox.spares import Spares
+from deskhand.sdk import Denied, SkillError
+from tests.support.confined import confined, running, survivors
+
+
+def test_a_long_lived_command_gets_its_folders_and_environment(tmp_path):
+    (shared := tmp_path / "shared").mkdir()
+    (tmp_path / "private.txt").write_text("private")
+    policy = Policy(writable=(shared,), environment={"GREETING": "hello"})
+    with launch(["sh"], policy, shared) as shell:
+
+        def ask(line):
+            shell.stdin.write(line.encode() + b"\n")
+            shell.stdin.flush()
+            return shell.stdout.readline().decode().strip()
+
+        assert ask("echo $GREETING > made.txt; cat made.txt") == "hello"
+        assert ask("cat ../private.txt || echo refused") == "refused"
+    assert (shared / "made.txt").exists()
+    assert "Permission denied" in shell.printed
+    assert not running(shell.pid) and not shell.scratch.exists()
+
+
+def test_a_missing_program_is_named():
+    with pytest.raises(SkillError, match="no-such-program is not installed"):
+        launch(["no-such-program"], Policy())
+
+
+def test_a_programs_path_grants_nothing(tmp_path):
+    (outside := tmp_path / "outside").write_text("#!/bin/sh\necho ran")
+    outside.chmod(0o700)
+    (folder := tmp_path / "skill").mkdir()
+    (folder / "run").symlink_to(outside)
+    with launch(["./run"], Policy(), folder) as started:
+        assert started.stdout.read() == b""
+
+
+def test_a_skills_own_packages_come_first(tmp_path):
+    (tmp_path / "yaml.py").write_text("ORIGIN = 'its own'")
+    assert confined("import yaml; return yaml.ORIGIN", packages=tmp_path) == "its own"
+
+
+def test_the_libraries_of_the_built_in_skills_load():
+    body = "import duckdb, onnxruntime; return duckdb.sql('select sum(range) from range(1000)').fetchall()"
+    assert confined(body) == [[499500]]
+
+
+def test_a_spare_is_used_once_and_replaced_if_it_was_killed():
+    spares = Spares()
+    before = set(psutil.Process().children())
+    with spares.take() as first, spares.take() as second:
+        assert first.pid != second.pid
+    for spare in set(psutil.Process().children()) - before:
+        spare.kill()
+        assert not survivors([spare.pid])
+    with spares.take() as third:
+        assert third.exit_status is None
+        spares.close()
+        assert isinstance(third.failure, Cancelled)
+    assert set(psutil.Process().children()) <= before
+
+
+def test_the_probe_finds_what_is_enforced(monkeypatch):
+    assert all(check.holds for check in enforced())
+    monkeypatch.setenv("DESKHAND_LANDLOCK_ABI", "0")
+    assert [check.name for check in enforced() if check.holds] == ["The kernel limits a skill's memory"]
+    with pytest.raises(Denied, match="only built-in skills"):
+        launch([sys.executable], Policy())
+
+
+def test_the_module_for_other_systems_watches_and_kills(monkeypatch):
+    monkeypatch.setattr(process, "system", portable)
+    with pytest.raises(SkillError, match="100 MB"):
+        confined("held = b'x' * 200 * 2**20; time.sleep(20)", Policy(memory_mb=100))
+    child = confined("return subprocess.Popen(['sleep', '5']).pid")
+    assert not survivors([child], 3)
