@@ -5,7 +5,10 @@ import openpyxl
 import pytest
 
 TABLE = 'item,cost,code\n"Tea, green",4.5,007\n=1+1,12,008\n'
-PROSE = "# Trip plan\n\nPack **light**, use `List<T>`.\nSecond line\x0b\n\n- tent\n\n1. go\n\n| a | b |\n|---|---|\n| 1 | 2 |\n"
+PROSE = (
+    "# Trip plan\n\nPack **light**, use `List<T>`.\nSecond line\x0b\n\n- tent\n\n1. go\n\n"
+    "| a | b |\n|---|---|\n| 1 | 2 |\n"
+)
 
 
 @pytest.fixture

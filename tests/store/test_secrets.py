@@ -98,7 +98,8 @@ def test_a_secret_goes_in_and_out_of_a_real_secret_service(tmp_path):
             core.secrets.delete("OLD")
         collection = secretstorage.Collection(secretstorage.dbus_init())
         assert [item.get_secret().decode() for item in collection.get_all_items()] == [{VALUE!r}]
-        with Core() as core, serving({{"/": lambda request: {{"seen": request.headers["Authorization"]}}}}) as api:
+        routes = {{"/": lambda request: {{"seen": request.headers["Authorization"]}}}}
+        with Core() as core, serving(routes) as api:
             assert core.secrets.status() == "Secret Service"
             call = core.runner.run("call_api", {{"url": api.url, "secret": "SHOP"}}, Scope(urls={{api.url}}))
             assert api.requests[0].headers["Authorization"] == "Bearer {VALUE}"

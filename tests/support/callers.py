@@ -7,7 +7,7 @@ from deskhand.runtime.scope import Caller, Scope
 
 
 def caller_for(scratch, permissions, *, declares=(), **scope):
-    """`declares` names the manifest's context fields. Unless `front` is given, the user approves everything."""
+    """`declares` names the manifest's context fields. By default the user approves everything."""
     scratch.mkdir(exist_ok=True)
     manifest = Manifest(
         name="probe",

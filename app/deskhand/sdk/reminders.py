@@ -22,8 +22,13 @@ def shown(reminder: Json, context: Json) -> Json:
     when = dates.describe(due, context["language"]) + (f":{due:%S}" if due.second else "")
     if repeat := reminder["repeat"]:
         when += f" ({_REPEATS[repeat][chinese]})"
-    about = reminder["text"] or ("时间到" if chinese else "Time is up")
-    return {"id": reminder["id"], "about": about, "due": due.isoformat(), "when": when, "repeat": repeat}
+    return {
+        "id": reminder["id"],
+        "about": reminder["text"],
+        "due": due.isoformat(),
+        "when": when,
+        "repeat": repeat,
+    }
 
 
 def upcoming(due: datetime, context: Json, field: str) -> float:

@@ -15,7 +15,13 @@ _LABEL = (
 )
 _VALUE = r"[^\s\"'`&,;<>\u3000-\u9fff\uff00-\uffef]"
 _LABELLED_KEY = re.compile(_LABEL + "$", re.IGNORECASE)
-_HINT = re.compile(r"pass|pwd|secret|key|token|authorization|bearer|密码|口令|密钥")
+_HINT = re.compile(
+    r"pass|pwd|secret|key|token|authorization|bearer|密码|口令|密钥"
+    r"|://|sk-|k_|gh._|github_|glpat|hf_|npm_|xox|aiza|akia|asia|eyj"
+)
+"""Every line that a pattern below can match holds one of these, in lower case. Few other lines do."""
+
+_PRIVATE_KEY = re.compile(r"(-----BEGIN [A-Z ]{0,30}PRIVATE KEY-----)(?:[\w\s+/=:,\\]|-(?!-))++")
 
 # In each pattern the group `kept` stays, and the rest of the match is hidden.
 _AFTER_LABEL = [
@@ -26,7 +32,7 @@ _AFTER_LABEL = [
         r"(?:(?!(?P=quote)).){1,200}(?=(?P=quote))",
         # A short run of plain letters after a colon is prose ("the secret: patience").
         rf"(?P<kept>{_LABEL} {{0,3}}[:：] {{0,3}})(?![a-z]{{1,15}}[.!?)]?(?!{_VALUE})){_VALUE}{{4,}}",
-        r"(?P<kept>pass(?:word|wd|phrase) {0,3}: {0,3})[a-z]{4,15}(?=\r?\n|$)",
+        r"(?P<kept>pass(?:word|wd|phrase) {0,3}: {0,3})[a-z]{4,15}(?=\r?$)",
         rf"(?P<kept>{_LABEL} {{0,3}}= {{0,3}}|[?&]key=|authorization: basic ){_VALUE}{{4,}}",
         rf"(?P<kept>{_LABEL}(?: is |是|为))(?={_VALUE}{{0,40}}\d){_VALUE}{{4,}}",
     )
@@ -34,7 +40,6 @@ _AFTER_LABEL = [
 _BY_SHAPE = [
     re.compile(pattern)
     for pattern in (
-        r"(?P<kept>-----BEGIN [A-Z ]{0,30}PRIVATE KEY-----)(?:[\w\s+/=:,\\]|-(?!-))+",
         r"(?P<kept>://[^\s/:@]{1,100}:)[^\s/@]{1,200}(?=@)",
         r"(?P<kept>)(?<![A-Za-z0-9_-])(?:"
         r"(?:sk-|[sr]k_(?:live|test)_|gh[pousr]_|github_pat_|glpat-|hf_|npm_|xox[abprs]-|AIza)"
@@ -64,9 +69,16 @@ def hide_known(text: str, known: Iterable[str]) -> str:
 def mask_text(text: str, known: Iterable[str] = ()) -> str:
     """Hide the `known` spellings, and whatever looks like a key or a password."""
     text = hide_known(text, known)
-    for pattern in _BY_SHAPE + (_AFTER_LABEL if _HINT.search(text.lower()) else []):
-        text = pattern.sub(rf"\g<kept>{MASK}", text)
-    return text
+    if not _HINT.search(text.lower()):
+        return text
+    return "\n".join(map(_mask_line, _PRIVATE_KEY.sub(rf"\1{MASK}", text).split("\n")))
+
+
+def _mask_line(line: str) -> str:
+    if _HINT.search(line.lower()):
+        for pattern in _BY_SHAPE + _AFTER_LABEL:
+            line = pattern.sub(rf"\g<kept>{MASK}", line)
+    return line
 
 
 def _rewrite(value: Any, change: Callable[[str, str], str], key: str = "") -> Any:

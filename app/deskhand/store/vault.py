@@ -29,7 +29,8 @@ def _backend() -> "KeyringBackend":
     import keyring
 
     chosen = keyring.get_keyring()
-    for backend in getattr(chosen, "backends", [chosen]):
+    chained: list[KeyringBackend] = getattr(chosen, "backends", [chosen])
+    for backend in chained:
         if type(backend).__module__ in _SYSTEM_BACKENDS:
             return backend
     raise SkillError(

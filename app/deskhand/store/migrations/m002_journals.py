@@ -10,7 +10,7 @@ def migrate(db: Database) -> None:
             url text not null, status text not null)""",
         """create table batches (
             id integer primary key autoincrement, request text not null,
-            state text not null check (state in ('open', 'done', 'undone')))""",
+            state text not null check (state in ('open', 'done')))""",
         "create index batches_by_request on batches (request)",
         "create index batches_by_state on batches (state)",
         # Paths are bytes, since a file's name need not be valid Unicode.

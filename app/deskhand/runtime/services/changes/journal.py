@@ -40,6 +40,10 @@ def fingerprint(path: Path) -> str:
     return hashlib.sha256(ascii(facts).encode()).hexdigest()
 
 
+def _path(stored: bytes) -> Path:
+    return Path(os.fsdecode(stored))
+
+
 def _rename(source: Path, target: Path) -> None:
     if os.path.lexists(target):
         raise FileExistsError(errno.EEXIST, "something else already has that name", str(target))
@@ -48,18 +52,13 @@ def _rename(source: Path, target: Path) -> None:
 
 class Batch:
     def __init__(self, database: Database, number: int) -> None:
-        self._database, self.number = database, number
+        self._database, self._number = database, number
 
     def steps(self) -> list[Step]:
         """Last first."""
-        rows = self._database.query("select * from steps where batch = ? order by id desc", [self.number])
+        rows = self._database.query("select * from steps where batch = ? order by id desc", [self._number])
         return [
-            Step(
-                row["id"],
-                row["kind"],
-                *(Path(os.fsdecode(row[end])) for end in ("source", "target")),
-                row["fingerprint"],
-            )
+            Step(row["id"], row["kind"], _path(row["source"]), _path(row["target"]), row["fingerprint"])
             for row in rows
         ]
 
@@ -67,7 +66,7 @@ class Batch:
         with self._database.write() as db:
             added = db.execute(
                 "insert into steps (batch, kind, source, target, fingerprint) values (?, ?, ?, ?, ?)",
-                [self.number, kind, os.fsencode(source), os.fsencode(target), mark],
+                [self._number, kind, os.fsencode(source), os.fsencode(target), mark],
             )
             return added.lastrowid or 0
 
@@ -99,7 +98,7 @@ class Batch:
             if error.errno != errno.EXDEV:
                 raise
             # Another disk: the original goes to the trash once its copy is complete.
-            self._forget(step)
+            self._strike(step)
             self.create(target, lambda temporary: copying.copy(source, temporary, check))
             self.trash(source)
 
@@ -109,7 +108,7 @@ class Batch:
         trash.label(target, source)
         _rename(source, target)
 
-    def _forget(self, step: int) -> None:
+    def _strike(self, step: int) -> None:
         with self._database.write() as db:
             db.execute("delete from steps where id = ?", [step])
 
@@ -117,9 +116,16 @@ class Batch:
         """Take back the steps that were taken. This may itself be interrupted, and begun again."""
         for step in self.steps():
             _take_back(step)
-            self._forget(step.id)
+            self._strike(step.id)
+        self.forget()
+
+    def commit(self) -> None:
         with self._database.write() as db:
-            db.execute("delete from batches where id = ?", [self.number])
+            db.execute("update batches set state = 'done' where id = ?", [self._number])
+
+    def forget(self) -> None:
+        with self._database.write() as db:
+            db.execute("delete from batches where id = ?", [self._number])
 
 
 def _take_back(step: Step) -> None:

@@ -52,7 +52,7 @@ class Changes:
                 if done % _PROGRESS_EVERY == 1:
                     front.emit(Progress("Changing files", done, len(changes)))
                 _apply(change, batch, front)
-            self._close(batch, "done")
+            batch.commit()
         caller.meta["changed"] = True
         caller.meta.setdefault("made", []).extend(str(change.target) for change in changes if change.target)
         return [{"op": c.op, "source": str(c.source), "path": c.target and str(c.target)} for c in changes]
@@ -70,7 +70,7 @@ class Changes:
             lines = [line for step in steps if (line := _reverse(step, reversal))]
             with self._database.write():
                 for batch in (*batches, reversal):
-                    self._close(batch, "undone")
+                    batch.forget()
         for step in steps:
             if step.kind == "trash":
                 trash.drop_stale_label(step.target)
@@ -86,17 +86,13 @@ class Changes:
         )
         return [Batch(self._database, row["id"]) for row in rows]
 
-    def _close(self, batch: Batch, state: str) -> None:
-        with self._database.write() as db:
-            db.execute("update batches set state = ? where id = ?", [state, batch.number])
-
     def _recover(self) -> None:
         for row in self._database.query("select id from batches where state = 'open' order by id desc"):
             Batch(self._database, row["id"]).roll_back()
 
     @contextmanager
     def _batch(self, request: str) -> Iterator[Batch]:
-        """A batch that is rolled back unless it is closed."""
+        """A batch that is rolled back unless it is committed or forgotten."""
         try:
             with self._lock.acquire(timeout=_WAIT_SECONDS):
                 self._recover()

@@ -102,7 +102,7 @@ class Route(httpx.BaseTransport):
         sent = httpx.Request(request.method, request.url, headers=request.headers, stream=request.stream)
         sent.extensions = {**request.extensions, "trace": self._trace}
         if self.credential and not self._left_site:
-            if request.url.scheme != "https" and not self.private:
+            if request.url.scheme != "https" and (proxy or not self.private):
                 raise Denied("insecure_secret", f"A secret is sent to {request.url.host} only over HTTPS.")
             self.credential.add_to(sent)
         transport = self._opened.enter_context(network.transport(proxy))
