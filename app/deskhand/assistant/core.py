@@ -77,7 +77,7 @@ class Core:
     def registry(self) -> "Registry":
         from deskhand.registry.registry import Registry
 
-        return Registry(self.settings)
+        return Registry(self.database)
 
     @_part
     def secrets(self) -> "Secrets":

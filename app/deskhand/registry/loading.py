@@ -1,52 +1,72 @@
 """Reading and checking one skill's folder."""
 
-import re
 from pathlib import Path
-from typing import Any
 
 import pydantic
-import yaml
 
-from deskhand.registry.manifest import Manifest, Skill
-from deskhand.sdk import SkillError
+from deskhand.registry import validation
+from deskhand.registry.agent_skills import read_guide
+from deskhand.registry.manifest import Example, Manifest, Skill
+from deskhand.registry.yamlfile import ManifestError, read_yaml
+from deskhand.sdk.guides import GUIDE
 
-_NAME = re.compile(r"[a-z][a-z0-9]*(_[a-z0-9]+)*")
-_LOADER = getattr(yaml, "CSafeLoader", yaml.SafeLoader)
+__all__ = [
+    "EXAMPLES",
+    "MANIFEST",
+    "ManifestError",
+    "is_skill",
+    "load_skill",
+    "read_manifest",
+    "read_yaml",
+    "told",
+]
+
+MANIFEST = "skill.yaml"
+EXAMPLES = "examples.yaml"
+_EXAMPLES = pydantic.TypeAdapter(list[Example])
 
 
-class ManifestError(SkillError):
-    def __init__(self, message: str) -> None:
-        super().__init__("invalid_manifest", message)
+def is_skill(folder: Path) -> bool:
+    return (folder / MANIFEST).is_file() or (folder / GUIDE).is_file()
 
 
-def read_yaml(path: Path) -> Any:
-    try:
-        return yaml.load(path.read_bytes(), _LOADER)
-    except (OSError, yaml.YAMLError) as error:
-        raise ManifestError(f"{path.name} cannot be read: {error}") from error
+def told(error: pydantic.ValidationError) -> str:
+    faults = error.errors()[:5]
+    return "; ".join(f"{'.'.join(map(str, f['loc']))}: {f['msg']}".removeprefix(": ") for f in faults)
 
 
 def read_manifest(folder: Path) -> Manifest:
-    """`skill.yaml`, with the further examples of `examples.yaml`."""
-    more = folder / "examples.yaml"
+    """`skill.yaml` or else `SKILL.md`, with the further examples of `examples.yaml`."""
+    name = GUIDE if _is_guided(folder) else MANIFEST
     try:
-        manifest = Manifest.model_validate(read_yaml(folder / "skill.yaml"))
-        if more.exists():
-            manifest = Manifest.model_validate(
-                dict(manifest) | {"examples": [*manifest.examples, *read_yaml(more)]}
-            )
+        manifest = read_guide(folder) if name == GUIDE else Manifest.model_validate(read_yaml(folder / name))
+        if not (folder / (name := EXAMPLES)).exists():
+            return manifest
+        more = _EXAMPLES.validate_python(read_yaml(folder / name) or [])
     except pydantic.ValidationError as error:
-        faults = (
-            f"{'.'.join(map(str, fault['loc'])) or 'skill.yaml'}: {fault['msg']}" for fault in error.errors()
-        )
-        raise ManifestError("; ".join(faults)) from error
-    return manifest
+        raise ManifestError(f"{name}: {told(error)}") from error
+    examples: dict[tuple[str, ...], Example] = {}
+    for example in (*manifest.examples, *more):
+        examples.setdefault((example.text, *example.attachments), example)
+    return manifest.model_copy(update={"examples": list(examples.values())})
 
 
 def load_skill(folder: Path, source: str) -> Skill:
-    manifest = read_manifest(folder)
-    if not _NAME.fullmatch(manifest.name):
-        raise ManifestError(f"name: {manifest.name!r} must be snake_case, such as convert_units")
-    if not (manifest.steps or manifest.command or (folder / "executor.py").is_file()):
-        raise ManifestError("there is no executor.py, and the manifest has neither steps nor a command")
-    return Skill(manifest, folder, source)
+    """Raises only `ManifestError`. Built-in skills get the slower checks from the tests, not at each start."""
+    try:
+        manifest, guided = read_manifest(folder), _is_guided(folder)
+        faults = []
+        if source != "builtin":
+            faults += validation.manifest_faults(manifest)
+            faults += () if guided else validation.code_faults(manifest, folder)
+    except ManifestError:
+        raise
+    except Exception as error:  # no folder may keep the others from loading
+        raise ManifestError(f"it cannot be loaded: {type(error).__name__}: {error}") from error
+    if faults:
+        raise ManifestError("; ".join(faults[:5]))
+    return Skill(manifest, folder, "agent" if guided else source)
+
+
+def _is_guided(folder: Path) -> bool:
+    return not (folder / MANIFEST).exists() and (folder / GUIDE).exists()

@@ -11,6 +11,11 @@ from deskhand.sdk import Json
 PATH_FORMATS = ("file", "directory")
 """Formats whose values the skill may read, once the user has granted them."""
 
+CONTEXT_FIELDS = (
+    *("language", "timezone", "now", "home_city", "request", "offline"),
+    *("output_folder", "folders", "search_url", "weather_url", "background"),
+)
+
 
 class _Part(BaseModel):
     model_config = ConfigDict(frozen=True, extra="forbid", populate_by_name=True)
@@ -90,6 +95,8 @@ class Manifest(BaseModel):
     """A workflow's result, made from its steps; by default, the last step's."""
 
     command: list[str] = []
+    requirements: list[str] = []
+    """Python packages, which go into an environment of the skill's own."""
 
     @field_validator("permissions", mode="before")
     @classmethod
@@ -117,12 +124,47 @@ def format_of(schema: Json) -> str | None:
     return found
 
 
+class Server(BaseModel):
+    """An entry of `mcpServers`. Keys that only other clients know are ignored."""
+
+    model_config = ConfigDict(frozen=True, coerce_numbers_to_str=True)
+
+    command: str | None = None
+    args: list[str] = []
+    env: dict[str, str] = {}
+    url: str | None = None
+    headers: dict[str, str] = {}
+    read: list[str] = []
+    write: list[str] = []
+    network: bool = False
+    timeout: float = Field(default=30, gt=0)
+
+
+@dataclass(frozen=True)
+class Tool:
+    """Where a skill that is an MCP tool comes from."""
+
+    name: str
+    server_name: str
+    server: Server
+
+
 @dataclass(frozen=True)
 class Skill:
     manifest: Manifest
     folder: Path
+    """What a call runs from. For a user's skill that is a copy, which never changes."""
+
     source: str
-    """`builtin` or `user`."""
+    """`builtin`, `user`, `agent` (a SKILL.md folder) or `mcp`."""
+
+    origin: Path | None = None
+    """The folder that the user edits."""
+
+    revision: str = ""
+    """Tells apart two states of a folder, whatever their `version` says."""
+
+    tool: Tool | None = None
 
     @property
     def name(self) -> str:

@@ -1,0 +1,109 @@
+"""Calls run from a copy of a skill's folder, named by its content, so that no edit reaches a running one."""
+
+import hashlib
+import os
+import shutil
+import stat
+import tempfile
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from deskhand import paths
+from deskhand.registry.yamlfile import ManifestError
+
+MAX_FILES = 10_000
+MAX_MB = 200
+
+QUIET_SECONDS = 0.05
+"""An edit counts once its folder has been still for this long: editors and `git pull` write file by file."""
+
+_TRIES = 10
+
+Listing = list[tuple[str, int, int, int, int]]
+"""Each file's relative path, size, mode and two times."""
+
+
+def root() -> Path:
+    return paths.private_folder(paths.home() / "skill-versions")
+
+
+def listing(folder: str) -> Listing:
+    """The files that make up a skill. Hidden ones are no part of it, nor is what a link leads to outside it."""
+    found: Listing = []
+    waiting, size, seen = [""], 0, 0
+    while waiting:
+        inside = waiting.pop()
+        with os.scandir(f"{folder}/{inside}") as entries:
+            for entry in entries:
+                name = entry.name
+                if name[0] == "." or name[-1] == "~" or name == "__pycache__":
+                    continue
+                seen += 1
+                if entry.is_dir(follow_symlinks=False):
+                    waiting.append(f"{inside}{name}/")
+                elif entry.is_file() and not (entry.is_symlink() and _leaves(entry.path, folder)):
+                    about = entry.stat()
+                    size += about.st_size
+                    found.append(
+                        (inside + name, about.st_size, about.st_mode, about.st_mtime_ns, about.st_ctime_ns)
+                    )
+                if seen > MAX_FILES or size > MAX_MB << 20:
+                    raise ManifestError(f"a skill may have {MAX_FILES:,} files and {MAX_MB} MB")
+    return sorted(found)
+
+
+def _leaves(link: str, folder: str) -> bool:
+    return not Path(link).resolve().is_relative_to(Path(folder).resolve())
+
+
+def stamp(files: Listing) -> str:
+    """Changes whenever a file does, and costs no reading."""
+    return hashlib.blake2b(ascii(files).encode(), digest_size=12).hexdigest()
+
+
+@contextmanager
+def staged(folder: Path) -> Iterator[tuple[Path, str, str]]:
+    """A copy of the folder as it was at one moment, with its revision and the folder's stamp."""
+    with tempfile.TemporaryDirectory(prefix=".", dir=root()) as temporary:
+        for attempt in range(_TRIES):
+            copy = Path(temporary, str(attempt))
+            try:
+                files = listing(str(folder))
+                if any(abs(time.time() - max(file[3:]) / 1e9) < QUIET_SECONDS for file in files):
+                    time.sleep(QUIET_SECONDS)
+                revision = _copy(folder, files, copy)
+                still = listing(str(folder)) == files
+            except FileNotFoundError:
+                continue
+            if still:
+                yield copy, revision, stamp(files)
+                return
+    raise BlockingIOError(0, "it is still being written")
+
+
+def _copy(folder: Path, files: Listing, copy: Path) -> str:
+    digest = hashlib.sha256()
+    copy.mkdir()
+    for name, _, mode, *_times in files:
+        content, target = (folder / name).read_bytes(), copy / name
+        runs = bool(mode & stat.S_IXUSR)
+        digest.update(ascii((name, len(content), runs)).encode() + content)
+        target.parent.mkdir(parents=True, exist_ok=True)
+        target.touch(0o700 if runs else 0o600)
+        target.write_bytes(content)
+    return digest.hexdigest()[:16]
+
+
+def keep(copy: Path, revision: str) -> None:
+    kept = root() / revision
+    try:
+        copy.rename(kept)
+    except OSError:
+        if not kept.is_dir():  # else the same content is there already
+            raise
+
+
+def discard(revision: str) -> None:
+    shutil.rmtree(root() / revision, ignore_errors=True)
