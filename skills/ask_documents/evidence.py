@@ -1,18 +1,56 @@
-"""Whether passages bear on a question, and whether they bear out an answer."""
+"""Whether the documents bear out the model's answer, and which sentence does."""
 
 from deskhand.sdk import Json
+from deskhand.sdk.language import language_of
 from deskhand.sdk.prose.checks import Facts
 from deskhand.sdk.prose.keywords import keywords, overlap
 from deskhand.sdk.prose.sentences import flat, sentences
 
-
-def worth_reading(passages: list[Json]) -> list[Json]:
-    return passages[:1]
+_SHOWN_WORDS = 40
 
 
 def grounded(draft: str, question: str, context: str) -> str:
-    return draft
+    """The draft's first sentence; nothing if it holds a number, a name or mostly words from elsewhere.
+
+    Across languages only its numbers can be checked.
+    """
+    answer = flat(next(iter(sentences(draft.strip().removeprefix("Answer:"))), ""))
+    facts = Facts(f"{context}\n\n{question}")
+    news = set(keywords(answer)) - set(keywords(question))
+    if facts.lacks_numbers(answer):
+        return ""
+    if language_of(context) != language_of(question) == language_of(answer):
+        return answer
+    if facts.lacks_names(answer) or len(news & facts.keywords) < len(news) / 2:
+        return ""
+    return answer if news else ""
 
 
-def best_quote(passages: list[Json], question: str, answer: str) -> tuple[Json, str]:
-    return passages[0], sentences(passages[0]["text"])[0]
+def best_quote(excerpts: list[Json], question: str, answer: str) -> tuple[Json, str]:
+    """The sentence that best supports the answer. It is a slice of its page's text, never the model's words."""
+    asked = set(keywords(question))
+    news = set(keywords(answer)) - asked
+
+    def support(rank: int, sentence: str) -> float:
+        own = set(keywords(sentence))
+        return len(own & news) / (len(news) or 1) + 0.1 * overlap(question, own) - 0.2 * rank**0.5
+
+    options = [
+        (rank, sentence) for rank, excerpt in enumerate(excerpts) for sentence in sentences(excerpt["text"])
+    ]
+    rank, sentence = max(options, key=lambda option: support(*option))
+    # With no answer to go by, a label may match the question while the next line holds the fact.
+    return excerpts[rank], sentence if news and len(keywords(sentence)) > 2 else excerpts[rank]["text"]
+
+
+def reply(answer: str, quote: str, question: str) -> str:
+    """The answer and the part of its quote that matters; the quote alone if the answer only repeats it."""
+    words = quote.split(" ")
+    if len(words) > _SHOWN_WORDS and answer:
+        asked, told = set(keywords(question)), set(keywords(answer))
+        marks = [sum(1 if k in asked else 3 * (k in told) for k in keywords(word)) for word in words]
+        start = max(range(len(words) - _SHOWN_WORDS + 1), key=lambda at: sum(marks[at : at + _SHOWN_WORDS]))
+        end = start + _SHOWN_WORDS
+        quote = "…" * (start > 0) + " ".join(words[start:end]) + "…" * (end < len(words))
+    repeated = len(answer) > 0.6 * len(quote) and overlap(answer, set(keywords(quote))) > 0.9
+    return f"{answer}\n\n“{quote}”" if answer and not repeated else f"“{quote}”"

@@ -90,8 +90,7 @@ class Index(Store):
         """The first passages of each document, `limit` at most in all."""
         return [_ids(document)[0] + at for document in documents for at in range(limit // len(documents))]
 
-    def by_keywords(self, query: str, documents: Collection[int], limit: int) -> list[int]:
-        terms = list(dict.fromkeys(keywords(query)))[:64]
+    def by_keywords(self, terms: Collection[str], documents: Collection[int], limit: int) -> list[int]:
         counted = self.query(
             f"select doc, term from vocabulary where term {_AMONG} order by doc", [listed(terms)]
         )

@@ -12,6 +12,7 @@ from deskhand import paths
 from deskhand.calls import Call
 from deskhand.documents import scanning
 from deskhand.documents.cache import READER, Cache
+from deskhand.documents.excerpts import excerpts
 from deskhand.documents.index import Index
 from deskhand.documents.search import Shelf, search
 from deskhand.documents.upkeep import Upkeep
@@ -208,15 +209,17 @@ class Library:
     def _search(self, caller: Caller, asked: Json) -> Json:
         given = list(asked.get("paths") or [])
         shelves, unread = self._shelves(caller, given)
+        question, encoder = str(asked["query"])[:2000], self._encoder
         with closing(Index(None)) as jotted:
             if not given and caller.skill.manifest.permissions.notes and (notes := self._notes.all()):
                 shelves.append(
                     Shelf(jotted, {jotted.add_text(note.text): f"note {note.id}" for note in notes})
                 )
-            passages = search(str(asked["query"])[:2000], shelves, self._encoder, caller.scope.front.cancel)
+            passages = search(question, shelves, encoder, caller.scope.front.cancel)
         self._upkeep.wake()
         return {
             "passages": passages,
+            **excerpts(question, passages, encoder),
             "documents": sum(len(shelf.names) for shelf in shelves),
             "unread": unread,
         }

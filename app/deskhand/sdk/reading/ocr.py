@@ -15,7 +15,7 @@ from rapidocr.utils.process_img import get_rotate_crop_image
 from deskhand.sdk.prose.sentences import length_of
 
 LONGEST_SIDE = 2000
-_DETECTION_SIDE = 1280
+_DETECTION_SIDE = 1600
 """Finding lines needs fewer pixels than reading them, and costs memory by the pixel."""
 
 

@@ -1,7 +1,9 @@
 """A PDF's text, by PDFium, with its form values; by OCR for a page that has none."""
 
 import ctypes
+import math
 import re
+import statistics
 import unicodedata
 from collections.abc import Iterator
 from pathlib import Path
@@ -41,7 +43,7 @@ def open_pdf(path: Path, password: str | None = None) -> Any:
 def page_text(pdf: Any, number: int) -> str:
     page = pdf[number - 1]
     try:
-        layer, unmapped = _UNMAPPED.subn("", page.get_textpage().get_text_range())
+        layer, unmapped = _UNMAPPED.subn("", _lines(page))
         text = _tidy(layer)
         if unmapped > max(len(text), 20):
             text = _recognised(page)
@@ -56,9 +58,46 @@ def page_text(pdf: Any, number: int) -> str:
         page.close()
 
 
+def turn_upright(page: Any) -> Any:
+    """Rotate the page, in memory, so that most of its text runs across. Gives its text layer.
+
+    PDFium orders the pieces of a line as they are displayed.
+    """
+    layer = page.get_textpage()
+    count = layer.count_chars()
+    sample = (at for at in range(0, count, count // 15 + 1) if not raw.FPDFText_IsGenerated(layer, at))
+    angles = [_quarter_turns(layer, at) for at in sample]
+    if not angles or (rotation := -statistics.mode(angles) * 90 % 360) == page.get_rotation():
+        return layer
+    page.set_rotation(rotation)
+    return page.get_textpage()
+
+
 def render(page: Any, longest_side: int) -> "Image":
     image: Image = page.render(scale=longest_side / max(page.get_size())).to_pil().convert("RGB")
     return image
+
+
+def _quarter_turns(layer: Any, character: int) -> int:
+    return round(float(raw.FPDFText_GetCharAngle(layer, character)) / (math.pi / 2))
+
+
+def _lines(page: Any) -> str:
+    """PDFium takes some dense tables for vertical writing, and then ends no line."""
+    layer = turn_upright(page)
+    text: str = layer.get_text_range()
+    if len(text) < 1000 * (text.count("\n") + 1):
+        return text
+    characters, x, y, baseline = [], ctypes.c_double(), ctypes.c_double(), None
+    for at in range(layer.count_chars()):
+        if not (character := chr(raw.FPDFText_GetUnicode(layer, at))).isspace():
+            raw.FPDFText_GetCharOrigin(layer, at, x, y)
+            down = x if _quarter_turns(layer, at) % 2 else y
+            if baseline is not None and abs(down.value - baseline) > 5:
+                characters.append("\n")
+            baseline = down.value
+        characters.append(character)
+    return "".join(characters).encode("utf-16", "surrogatepass").decode("utf-16", "ignore")
 
 
 def _recognised(page: Any) -> str:

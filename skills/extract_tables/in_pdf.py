@@ -1,0 +1,89 @@
+"""The tables of a PDF, with rules or without."""
+
+import io
+import logging
+import re
+import unicodedata
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+
+import pdfplumber
+
+from deskhand.sdk import Context
+from deskhand.sdk.prose.sentences import flat
+from deskhand.sdk.reading.pdf import open_pdf, turn_upright
+from deskhand.sdk.reading.selection import select_pages
+
+from .aligned import aligned_tables
+from .table import Table, is_number
+
+_WORDS = {"x_tolerance_ratio": 0.15}
+_RIGHT_TO_LEFT = "\u0590-\u08ff\ufb1d-\ufefc"
+
+logging.getLogger("pdfminer").setLevel(logging.ERROR)
+
+
+def pdf_tables(path: Path, wanted: str | None, password: str | None, ctx: Context) -> Iterator[Table]:
+    with open_pdf(path, password) as pdf:
+        numbers = select_pages(wanted, len(pdf))
+        for done, number in enumerate(numbers):
+            ctx.progress(done, len(numbers), f"Looking for tables in {path.name}")
+            # pdfplumber gets each page alone, decrypted and upright.
+            with type(pdf).new() as single:
+                single.import_pages(pdf, [number - 1])
+                turn_upright(single[0])
+                single.save(copy := io.BytesIO())
+            with pdfplumber.open(copy) as opened:
+                yield from sorted(_on_page(opened.pages[0], number), key=lambda table: table.top)
+
+
+def _on_page(page: Any, number: int) -> Iterator[Table]:
+    # Spaces are often drawn across other characters; the gaps between words are more reliable.
+    leaders = {id(dot) for word in page.extract_words(return_chars=True) for dot in _leader(word)}
+    page = page.filter(
+        lambda item: not (item.get("text", "x").isspace() or id(item) in leaders)
+    ).dedupe_chars()
+    words = page.extract_words(**_WORDS)
+    for ruled in page.find_tables():
+        cells = [[cell or "" for cell in row] for row in ruled.extract(**_WORDS)]
+        left, top, right, bottom = ruled.bbox
+        if _is_fully_ruled(cells):
+            yield Table(
+                [[_text(cell) for cell in row] for row in cells],
+                [number],
+                top / page.height,
+                bottom / page.height,
+            )
+            words = [
+                w for w in words if not (left <= w["x0"] + 1 <= right and top <= w["bottom"] - 2 <= bottom)
+            ]
+    for rows, top, bottom in aligned_tables([word for word in words if word["upright"]]):
+        yield Table(
+            [[_text(cell) for cell in row] for row in rows], [number], top / page.height, bottom / page.height
+        )
+
+
+def _leader(word: Any) -> list[Any]:
+    """The dots that lead the eye from a label to its figure."""
+    letters = "".join(char["text"][:1] for char in word["chars"])
+    return [
+        dot for found in re.finditer(r"\.{4,}", letters) for dot in word["chars"][found.start() : found.end()]
+    ]
+
+
+def _is_fully_ruled(rows: list[list[str]]) -> bool:
+    """Not a box around text, nor a table whose rules leave several figures in each cell."""
+    filled = [cell.split() for row in rows for cell in row if cell]
+    crowded = sum(sum(map(is_number, words)) > max(2, len(words) / 2) for words in filled)
+    return any(sum(map(bool, row)) > 1 for row in rows) and len(rows) > 1 and crowded < 0.2 * len(filled)
+
+
+def _text(cell: str) -> str:
+    """pdfplumber gives characters from left to right, whichever way their script runs."""
+    if re.search(f"[{_RIGHT_TO_LEFT}]", cell):
+        lines = (
+            re.sub(r"[!-~]+(?: [!-~]+)*", lambda run: run[0][::-1], line[::-1]) for line in cell.split("\n")
+        )
+        cell = unicodedata.normalize("NFKC", "\n".join(lines))
+    return flat(cell)
