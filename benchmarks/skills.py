@@ -96,7 +96,7 @@ def cases(desk, url):
     texts = {"50 words": prose(6), "100,000 words": prose(12_000)}
     passages = {"8 words": prose(1), "100 words": prose(12)}
 
-    def each(inputs, name, **more):
+    def each(inputs, name, /, **more):
         return [(label, {name: value, **more}) for label, value in inputs.items()]
 
     return {

@@ -1,37 +1,23 @@
 import shutil
 
 import pytest
+import yaml
+
+from tests.support.docs import blocks
 
 pytestmark = pytest.mark.usefixtures("no_builtins")
 
-NODE = """
-const fs = require("fs");
-const lines = require("readline").createInterface({input: process.stdin})[Symbol.asyncIterator]();
-const receive = async () => JSON.parse((await lines.next()).value);
-const send = message => console.log(JSON.stringify(message));
-
-(async () => {
-  const {args, scratch} = await receive();
-  console.log("a line that is only printed");
-  send({request: "progress", arguments: {note: "reading"}});
-  await receive();
-  try {
-    fs.writeFileSync(scratch + "/copy", fs.readFileSync(args.path || args.other));
-    send({data: {text: fs.readFileSync(scratch + "/copy", "utf8").toUpperCase()}});
-  } catch (error) {
-    send({error: {code: error.code, message: error.message}});
-  }
-})();
-"""
-
 
 @pytest.mark.skipif(not shutil.which("node"), reason="Node.js is not installed")
-def test_a_skill_in_node(run, write_skill, tmp_path):
-    parameters = {"properties": {"path": {"format": "file"}, "other": {}}}
-    (write_skill("shout", command=["node", "index.js"], parameters=parameters) / "index.js").write_text(NODE)
+def test_the_documented_skill_in_node_runs_confined(run, write_skill, tmp_path):
+    [manifest], [source] = (blocks("command-skills.md", language) for language in ("yaml", "js"))
+    folder = write_skill(**yaml.safe_load(manifest))
+    (folder / "index.js").write_text('console.log("only printed");\n' + source)
     (file := tmp_path / "words.txt").write_text("привет", encoding="utf-8")
-    assert run("shout", path=str(file)).data == {"text": "ПРИВЕТ"}
-    assert run("shout", other=str(file)).error["code"] == "EACCES"
+    assert run("shout_file", path=str(file)).data == {"text": "ПРИВЕТ"}
+    # With no format, the path is a plain string and grants nothing.
+    write_skill("shout_file", command=["node", "index.js"])
+    assert "EACCES" in run("shout_file", path=str(file)).meta["printed"]
 
 
 @pytest.mark.parametrize(

@@ -60,6 +60,8 @@ def test_a_spare_is_used_once_and_replaced_if_it_was_killed():
     before = set(psutil.Process().children())
     with spares.take() as first, spares.take() as second:
         assert first.pid != second.pid
+    with spares.take():
+        confined("pass")  # long enough for the next spare to start
     for spare in set(psutil.Process().children()) - before:
         spare.kill()
         assert not survivors([spare.pid])

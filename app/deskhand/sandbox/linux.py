@@ -127,7 +127,7 @@ def await_descendants(pid: int) -> None:
 
 def usage(pid: int) -> Usage:
     processes = threads = memory = 0
-    unlinked = {}
+    unlinked: dict[int, int] = {}
     for member in filter(str.isdecimal, os.listdir("/proc")):
         with suppress(OSError):
             if os.getpgid(int(member)) != pid:

@@ -9,6 +9,9 @@ from deskhand.calls import Cancelled
 from deskhand.sandbox import scratch
 from deskhand.sandbox.process import Process, confinement
 
+_HEAD_START = 0.015
+"""Seconds for which a job has the processor to itself, before the next spare starts."""
+
 
 class Spares:
     def __init__(self) -> None:
@@ -28,16 +31,19 @@ class Spares:
     @contextmanager
     def take(self) -> Iterator[Process]:
         """A process for one job: the spare, or a new one if that is taken or was killed."""
+        ended = threading.Event()
         with self._lock:
             if self._closed:
                 raise Cancelled
             process = self._spare() or Process()
             self._busy.add(process)
+            self._starter.submit(ended.wait, _HEAD_START)
             self.warm()
         try:
             with process:
                 yield process
         finally:
+            ended.set()
             with self._lock:
                 self._busy.remove(process)
 
