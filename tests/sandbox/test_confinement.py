@@ -149,6 +149,9 @@ def test_ordinary_work_is_possible(world, abi):
     body = """
         import asyncio, sqlite3, tempfile, zoneinfo
         shutil.copy2(given, "copy.txt")
+        os.utime("copy.txt", (0, 0))
+        __import__("pathlib").Path("touched").touch()
+        assert os.path.exists("touched")
         os.mkdir("folder")
         shutil.move("copy.txt", "folder")
         with tempfile.NamedTemporaryFile() as file:

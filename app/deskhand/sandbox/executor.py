@@ -4,10 +4,10 @@ import errno
 import importlib
 import json
 import os
-import shutil
 import site
 import sys
 import threading
+from collections.abc import Callable
 from importlib.machinery import ModuleSpec
 from importlib.util import module_from_spec
 from pathlib import Path
@@ -45,10 +45,26 @@ class _Host:
             return protocol.outcome(self.receive())
 
 
+def _forgive_in(scratch: Path) -> None:
+    """The kernel lets no mode or time be set. In scratch that is no error: libraries do it."""
+
+    def forgiving(change: Callable[..., None]) -> Callable[..., None]:
+        def attempt(path: Any, *arguments: Any, **options: Any) -> None:
+            try:
+                change(path, *arguments, **options)
+            except PermissionError:
+                named = f"/proc/self/fd/{path}" if isinstance(path, int) else os.fsdecode(path)
+                if not Path(named).resolve(strict=True).is_relative_to(scratch):
+                    raise
+
+        return attempt
+
+    for name in {"chmod", "fchmod", "utime"} & vars(os).keys():
+        setattr(os, name, forgiving(getattr(os, name)))
+
+
 def _load(folder: str, packages: str | None) -> Any:
     sys.dont_write_bytecode = True
-    # Modes and times cannot be set anywhere, which would fail a plain copy into the scratch folder.
-    vars(shutil).update(dict.fromkeys(("copymode", "copystat"), lambda *paths, **options: None))
     if packages:
         sys.path.insert(0, packages)
         site.addsitedir(packages)
@@ -85,6 +101,7 @@ def serve(folder: str, packages: str | None) -> None:
     host = _Host()
     call = host.receive()
     context = Context(Path(call["scratch"]), call["context"], call["sources"], host.request)
+    _forgive_in(context.scratch)
     try:
         answer = protocol.encode({"data": _load(folder, packages).run(call["args"], context)})
     except BaseException as error:

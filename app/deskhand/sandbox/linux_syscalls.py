@@ -93,8 +93,9 @@ def _compiled(network: bool, signals_scoped: bool) -> bytes:
     # Libraries fall back from a recent call (clone3, openat2) only if it seems not to exist.
     for number in set(_UNIFIED_NUMBERS) - allowed:
         rules.add_rule(seccomp.ERRNO(errno.ENOSYS), number)
-    # Space that is only reserved would escape the limit on a file's size.
-    rules.add_rule(seccomp.ERRNO(errno.EOPNOTSUPP), "fallocate")
+    # Callers do without these if they seem unsupported. Reserved space would escape the limit on a file.
+    for name in ("fallocate", "listxattr", "llistxattr", "flistxattr"):
+        rules.add_rule(seccomp.ERRNO(errno.EOPNOTSUPP), name)
     # These succeed and do nothing: the process group is what gets killed, so nobody may leave it.
     for name in ("setsid", "setpgid"):
         rules.add_rule(seccomp.ERRNO(0), name)
