@@ -109,3 +109,4 @@
 - "today's date"
 - "一百天以后是哪天"
 - "days between 2 May and 19 August"
+- "do you happen to know the date"

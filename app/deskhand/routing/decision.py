@@ -9,16 +9,13 @@ _CANDIDATES = 5
 _TIE = 0.9
 """A runner-up with this much of the winner's probability makes a tie."""
 
-_CAUTION = 1.0
-"""How many times likelier than no skill a skill must be: a false call costs more than a missed one."""
-
 
 def decide(shares: dict[str, float], enabled: Container[str], *, ties: bool) -> Choice:
     """A tie's `name` is its first candidate."""
     idle = [route for route in (CHAT, UNSUPPORTED) if route in shares]
     ranked = sorted((route for route in shares if route not in idle), key=lambda route: -shares[route])
     candidates = [Candidate(name, shares[name]) for name in ranked if name in enabled][:_CANDIDATES]
-    if not ranked or shares[ranked[0]] < _CAUTION * sum(shares[route] for route in idle):
+    if not ranked or shares[ranked[0]] < sum(shares[route] for route in idle):
         route = max(idle, key=lambda route: shares[route])
         return Choice(
             "chat" if route == CHAT else "unsupported", None, candidates, shares[route], "retrieval"

@@ -77,7 +77,8 @@ class Descriptions:
             return embeddings.kept([text for own in texts for text in own], cancel), owners
 
         pairs, _ = embedded([[m.description[:_LONGEST], _in_full(m)] for m in manifests])
-        self._vectors = (pairs[::2] + pairs[1::2]) / 2
+        sums = pairs[::2] + pairs[1::2]
+        self._vectors = sums / np.maximum(np.linalg.norm(sums, axis=-1, keepdims=True), 1e-6)
         self._uses = embedded([_uses(m) for m in manifests])
         self._exceptions = embedded([[m.not_when[:_LONGEST]] if m.not_when else [] for m in manifests])
         _, self._groups = np.unique([m.group for m in manifests], return_inverse=True)

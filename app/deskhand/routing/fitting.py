@@ -22,10 +22,10 @@ from deskhand.routing.learning import Lesson, softmax
 Labels = NDArray[np.intp]
 
 _HEAD_PENALTY = 0.3
-_PROBE_PENALTY = 0.3
+_PROBE_PENALTY = 0.2
 _USUAL_EXAMPLES = 90
 _CORRECTION_WEIGHT = 30
-_SHARPNESS = (0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 12, 14, 17)
+_SHARPNESS = (1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 12, 14, 17)
 
 
 def _solve(

@@ -1,7 +1,7 @@
 """The cheap head: a score for each route that has examples, from embeddings, keywords and attachments."""
 
 import threading
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Sequence
 from functools import partial
 
 import numpy as np
@@ -19,6 +19,7 @@ KEYWORDS: dict[str, tuple[Callable[[str], Hashes], float]] = {
 """Each kind of keyword, and its weight in the kernel."""
 
 MARKS = 0.2
+_USUAL_FAMILIARITY = 0.78
 
 
 def closeness(these: Floats, those: Floats) -> Floats:
@@ -43,6 +44,7 @@ class Head:
         self._examples = fit.pop("embeddings").astype(np.float32)
         self._marks = dict(zip(fit["marks"].tolist(), fit["mark_weights"], strict=True))
         self.routes: list[str] = fit["routes"].tolist()
+        self._labels = np.searchsorted(fit["routes"], [lesson.route for lesson in lessons])
         self.sharpness = float(fit["sharpness"][0])
         """Scores times this are logits."""
         self.held_out: Floats = fit["held_out"]
@@ -60,3 +62,10 @@ class Head:
         for mark, value in wording.marks().items():
             scores += value * self._marks.get(mark, 0)
         return scores
+
+    def familiarity(self, embedding: Floats, ignoring: Collection[str]) -> float:
+        """The cosine of the nearest example, those of some routes apart."""
+        if not embedding.size:
+            return _USUAL_FAMILIARITY
+        counted = ~np.isin(self.routes, list(ignoring))[self._labels]
+        return float((self._examples[:, 0] @ embedding[0])[counted].max(initial=0.5))

@@ -2,12 +2,13 @@
 
 import threading
 from collections.abc import Iterable, Sequence
-from functools import cache
+from functools import cache, partial
 
 from deskhand import paths
 from deskhand.registry.loading import read_manifest
 from deskhand.registry.manifest import Manifest, Skill
-from deskhand.routing import drafting, wording
+from deskhand.routing import drafting, odds, wording
+from deskhand.routing.caches import Floats
 from deskhand.routing.descriptions import Descriptions
 from deskhand.routing.embeddings import Embeddings
 from deskhand.routing.head import Head
@@ -71,8 +72,28 @@ class Index:
             for manifest in drafting.with_drafts(list(manifests.values()))
             if len(manifest.examples) < _PLENTY or manifest.name not in taught
         ]
-        self.descriptions = (
+        self._descriptions = (
             Descriptions(described, built_in(skills), embeddings, cancel) if described else None
+        )
+
+    def newcomers(
+        self, request: str, embedding: Floats, scores: Floats, opinion: odds.Opinion | None
+    ) -> dict[str, float]:
+        """The probability of the leading skills that compete by description, given the head's `scores`."""
+        if not (described := self._descriptions):
+            return {}
+        names = {manifest.name for manifest in described.manifests}
+        by_route = dict(zip(self.head.routes, scores.tolist(), strict=True))
+        rivals = (score for route, score in by_route.items() if route not in names and route[0] != HOST)
+        against = partial(
+            odds.newcomer_odds,
+            newcomers=len(names),
+            skill=max(rivals, default=0),
+            chat=by_route[CHAT],
+            familiarity=self.head.familiarity(embedding, {UNSUPPORTED, *(names & by_route.keys())}),
+        )
+        return odds.shares(
+            request, described.manifests, described.match(request, embedding), against, opinion
         )
 
 

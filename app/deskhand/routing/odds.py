@@ -3,6 +3,7 @@
 The constants are logistic fits, which depend on the embedders and not on the chat model.
 """
 
+import math
 import re
 from collections.abc import Callable, Sequence
 
@@ -16,8 +17,8 @@ Opinion = Callable[[Manifest], float]
 """What the model adds to the log-odds that a skill fits."""
 
 _LEADERS = 5
-_SHARPNESS = 20.0
-_MISSING_NUMBER = 0.08
+_SHARPNESS = 22.0
+_MISSING_NUMBER = 0.12
 _RIVAL = 0.25
 _UNSURE = 2.5
 """Log-odds nearer to even than this are worth a model call."""
@@ -27,12 +28,17 @@ _NUMBER = re.compile(r"\d[\d,.]*")
 
 def tool_odds(match: float, tools: int) -> float:
     """The log-odds that the best of some tools fits, when nothing else is on offer."""
-    return 12.0 * (match - 0.50) + (2.5 if tools > 1 else 0)
+    return 10 * (match - 0.47) + (2.5 if tools > 1 else 0)
 
 
-def newcomer_odds(match: float, skill: float, none: float) -> float:
-    """The log-odds that a described skill is meant, against the head's best score for a skill and for none."""
-    return 12.0 * match - 8.0 * skill - 3.0 * none - 1.5
+def newcomer_odds(match: float, newcomers: int, skill: float, chat: float, familiarity: float) -> float:
+    """The log-odds that the best of the described skills is meant, rather than any route that the head knows.
+
+    `skill` and `chat` are the head's best scores. Its score for `unsupported` is no rival: that is what
+    requests for a newcomer look like.
+    """
+    crowd = 0.7 * math.log(max(newcomers / 20, 1))
+    return 23 * match - 3.5 * skill - 1.5 * chat - 27 * (familiarity - 0.5) + 0.3 - crowd
 
 
 def _missing_numbers(request: str, manifest: Manifest) -> int:

@@ -15,9 +15,6 @@ from deskhand.routing.learning import Lesson, fit_apart, stop_if
 _FEWEST = 12
 """A route with fewer examples is left to the head."""
 
-_PER_ROUTE = 3.0
-"""Times the square root of a route's examples: how many of them the model reads."""
-
 _USABLE = 0.25
 """The part of its examples that must have been read before the probe is used."""
 
@@ -36,7 +33,8 @@ def _reading_list(lessons: Sequence[Lesson]) -> list[int]:
     turns: list[tuple[float, int]] = []
     for rows in by_route.values():
         if len(rows) >= _FEWEST:
-            count = round(_PER_ROUTE * len(rows) ** 0.5)
+            # 31 of 90, and 125 of 470: reading all of them would take three times as long.
+            count = round(0.68 * len(rows) ** 0.85)
             rows.sort(key=lambda row: digest(lessons[row].wording.text))
             turns += [(place / count, row) for place, row in enumerate(rows[:count])]
     corrected = [row for row, lesson in enumerate(lessons) if lesson.corrected and lesson.route in by_route]

@@ -15,7 +15,7 @@ from deskhand.registry.registry import Registry
 from deskhand.routing import decision, drafting, odds, wording
 from deskhand.routing.descriptions import Descriptions
 from deskhand.routing.embeddings import Embeddings
-from deskhand.routing.index import CHAT, HOST, Index, built_in
+from deskhand.routing.index import CHAT, UNSUPPORTED, Index, built_in
 from deskhand.routing.judge import Judge
 from deskhand.routing.learning import softmax, stop_if
 from deskhand.routing.probe import Probe
@@ -23,8 +23,12 @@ from deskhand.routing.query import Candidate, Choice, Query
 from deskhand.store.corrections import Correction, Corrections
 from deskhand.store.database import Database
 
-_CLEAR = 0.95
+_CLEAR = 0.9
+_CAUTION = 0.9
+"""Added to the logits of "no skill": real requests stray further from the examples than those do from each other."""
+
 _FOLLOW_UPS = ("@amend_request", "@pick_item")
+_BARRED = -100
 _LONGEST_REQUEST = 500
 
 
@@ -128,26 +132,15 @@ class Selector:
             asking.allowed = False
         embedding = index.embeddings.fresh([asked.text], cancel)[0]
         scores = head.scores(asked, embedding)
-        barred = np.isin(head.routes, () if query.previous else _FOLLOW_UPS) * np.float32(100)
-        logits = head.sharpness * scores - barred
+        scores[np.isin(head.routes, () if query.previous else _FOLLOW_UPS)] = _BARRED
+        prior = np.isin(head.routes, (CHAT, UNSUPPORTED)) * np.float32(_CAUTION)
+        logits = head.sharpness * scores + prior
 
-        newcomers: dict[str, float] = {}
-        if described := index.descriptions:
-            rivals = np.isin(head.routes, [manifest.name for manifest in described.manifests])
-            of_host = np.char.startswith(head.routes, HOST)
-            against = partial(
-                odds.newcomer_odds,
-                skill=float(scores[~of_host & ~rivals].max(initial=0)),
-                none=float((scores - barred)[of_host].max(initial=0)),
-            )
-            match = described.match(asked.text, embedding)
-            opinion = self._opinion(asked.text, asking, cancel)
-            newcomers = odds.shares(asked.text, described.manifests, match, against, opinion)
-
+        newcomers = index.newcomers(asked.text, embedding, scores, self._opinion(asked.text, asking, cancel))
         rest = 1 - sum(newcomers.values())
         if asking.allowed and rest > 1 - _CLEAR and softmax(logits).max() < _CLEAR:
             with asking.attempt():
-                logits = self._probe(index).logits(asked.prompt(), scores - barred, cancel) - barred
+                logits = self._probe(index).logits(asked.prompt(), scores, cancel) + prior
         shares = dict(zip(head.routes, (rest * softmax(logits)).tolist(), strict=True))
         return shares | {name: share + shares.get(name, 0) for name, share in newcomers.items()}
 

@@ -449,3 +449,81 @@
 - "reset my email password"
 - "将这位歌手添加到我的跑步播放列表"
 - "turn on do not disturb"
+- "when is the plumber turning up"
+- "who is at the front door"
+- "did the kids get home from school"
+- "how much data have I used this month"
+- "is the washing done yet"
+- "what grade did I get in chemistry"
+- "has the landlord cashed my cheque"
+- "who called me while I was out"
+- "when does my warranty with the dealer run out"
+- "is my doctor in today"
+- "what did my blood test show"
+- "how long is the queue at the pharmacy"
+- "are there free seats on my train"
+- "which gate am I boarding from"
+- "did anyone water the greenhouse"
+- "how much do I owe on the mortgage"
+- "who is on the rota with me"
+- "is the cat inside"
+- "what's the balance on my travel card"
+- "how well did I sleep"
+- "when was the boiler serviced"
+- "how many people liked my photo"
+- "who has viewed my profile"
+- "is there milk in the fridge"
+- "what tier is my airline membership"
+- "check whether the freezer door is shut"
+- "see if the courier has been"
+- "find out whether my application was accepted"
+- "am I overdrawn"
+- "what interest am I getting on my savings"
+- "search my inbox for the boarding pass"
+- "look through my texts for her address"
+- "search Netflix for westerns and start one"
+- "look in my photo app for beach pictures"
+- "locate my earbuds"
+- "show me where the dog's tracker is"
+- "pull up my medical records"
+- "text Priya: running ten minutes behind"
+- "tweet: what a finish that was"
+- "reply to the landlord: Thursday works for me"
+- "send this to the family group: dinner is at seven"
+- "comment on her photo: congratulations"
+- "set my Slack status to: back after lunch"
+- "mail the team at ops@example.com that the server is down"
+- "给王总发消息：方案已经改好了"
+- "发条朋友圈：今天的晚霞真美"
+- "回复客户：明天上午给您答复"
+- "给 li@example.com 发封邮件说我请假"
+- {text: "redact the names on page 3", attachments: [pdf]}
+- {text: "stamp DRAFT across every page", attachments: [pdf]}
+- {text: "fill in this form with my details", attachments: [pdf]}
+- {text: "swap the logo on the cover", attachments: [pdf]}
+- {text: "add a comment beside the second clause", attachments: [pdf]}
+- {text: "accept all tracked changes", attachments: [docx]}
+- {text: "make the headings blue", attachments: [docx]}
+- {text: "freeze the top row and colour the totals", attachments: [xlsx]}
+- {text: "run the macro", attachments: [xlsx]}
+- {text: "share it with the accountant and give her edit rights", attachments: [xlsx]}
+- {text: "read this out loud", attachments: [txt]}
+- {text: "给每页加上水印", attachments: [pdf]}
+- {text: "把字体都改成宋体", attachments: [docx]}
+- {text: "抄送给财务", attachments: [xlsx]}
+- {text: "做成一份PPT", attachments: [docx]}
+- "enrol me on the pottery course that starts on 3 March"
+- "get me a slot at the garage next Tuesday at 10"
+- "hold two places on the ferry in three days"
+- "put my name down for Saturday's shift"
+- "帮我约下周二上午十点的理发"
+- "三天后给我们五个人留个靠窗的座位"
+- "在机场附近找家火锅店订八月十号的位"
+- "明晚七点要个能坐十个人的地方吃饭"
+- "这篇散文我打两颗星，满分五颗"
+- "这张专辑值四分"
+- "把这本传记标为三星"
+- "我的体检结果出来了吗"
+- "孩子到家了没"
+- "这个月流量还剩多少"
+- "我这学期成绩多少"
