@@ -24,6 +24,7 @@ returns:
     added: {type: integer, description: Words}
     removed: {type: integer, description: Words}
     identical: {type: boolean}
+    first: {type: array, description: "The first few changes, each as the old words and the new"}
   required: [diff, changes, added, removed, identical]
 reply: >-
   {% set zh = context.language == 'zh' %}
@@ -31,4 +32,5 @@ reply: >-
   {%- elif not changes %}{{ '文字相同，只有空格或换行不同。' if zh else 'The wording is the same; only spaces or line breaks differ.' }}
   {%- elif zh %}共 {{ changes }} 处不同：新增 {{ added }} 个字词，删除 {{ removed }} 个。
   {%- else %}{{ changes }} {{ 'change' if changes == 1 else 'changes' }}: {{ added }} {{ 'word' if added == 1 else 'words' }} added, {{ removed }} removed.{% endif %}
+  {%- for old, new in first %}{{ '\n' * (2 if loop.first else 1) }}- “{{ old }}” → “{{ new }}”{% endfor %}
 timeout: 60

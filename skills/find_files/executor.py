@@ -1,17 +1,16 @@
 import fnmatch
 import os
-import tomllib
 import unicodedata
 from collections.abc import Callable
 from datetime import datetime
 from pathlib import Path
 
 from deskhand.sdk import Context, Json, SkillError, dates
+from deskhand.sdk.kinds import KINDS
 from deskhand.sdk.prose.keywords import keywords, overlap
 from deskhand.sdk.prose.sentences import flat, sentences
 from deskhand.sdk.reading.folders import walk
 
-_KINDS = tomllib.loads(Path(__file__).with_name("kinds.toml").read_text("utf-8"))
 _LISTED = 200
 _ORDERS: dict[str, Callable[[os.stat_result], float]] = {
     "newest": lambda stat: -stat.st_mtime,
@@ -23,11 +22,11 @@ _ORDERS: dict[str, Callable[[os.stat_result], float]] = {
 def run(args: Json, ctx: Context) -> Json:
     given = [args["folder"]] if args.get("folder") else []
     if not (folders := given or ctx.context.get("folders")):
-        message = "There is no folder to look in. Name one, or grant one in Settings or with: deskhand folders add PATH"
+        message = "There is no folder to look in. Name one, or add one to the library in Settings."
         raise SkillError("no_folders", message, "folder")
     now = dates.clock(ctx.context)
     period = dates.period(args["when"], now, field="when") if args.get("when") else None
-    suffixes = _KINDS[args["type"]].split() if args.get("type") else None
+    suffixes = KINDS[args["type"]] if args.get("type") else None
     found = {}
     for folder in folders:
         for seen, (path, stat) in enumerate(walk(Path(folder).resolve()), 1):

@@ -15,7 +15,7 @@ parameters:
   type: object
   properties:
     name: {type: string, description: Words in the file's name}
-    type: {type: string, enum: [pdf, word, spreadsheet, slides, text, image, audio, video, archive]}
+    type: {type: string, enum: [pdf, word, spreadsheet, slides, text, image, audio, video, archive, installer]}
     when: {type: string, description: "When it was changed, as the user said it"}
     content: {type: string, description: Words inside the file}
     order: {type: string, enum: [newest, oldest, largest], default: newest}

@@ -24,7 +24,7 @@ returns:
   type: object
   properties:
     answer: {type: string}
-    datetime: {type: string, description: ISO 8601 with the offset}
+    datetime: {type: string, description: "ISO 8601: a date, or a time with its offset"}
     weekday: {type: string}
     timezone: {type: string}
     days: {type: integer, description: "From today to the date, or from the date to the end date"}

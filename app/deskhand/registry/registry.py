@@ -28,6 +28,14 @@ class Snapshot:
         others = (skill for skill in self.skills.values() if skill.source != "builtin")
         return {skill.name: asked for skill in others if (asked := consent.asks(skill, self.skills))}
 
+    def get(self, name: str) -> Skill:
+        if skill := self.skills.get(name):
+            return skill
+        for folder, problem in self.problems.items():
+            if folder.name == name:
+                raise SkillError("invalid_manifest", f"{name} could not be loaded: {problem}")
+        raise SkillError("unknown_skill", f"There is no skill named {name}.")
+
 
 class Registry:
     def __init__(self, database: Database) -> None:
@@ -80,13 +88,7 @@ class Registry:
         return problems
 
     def get(self, name: str) -> Skill:
-        snapshot = self.snapshot
-        if skill := snapshot.skills.get(name):
-            return skill
-        for folder, problem in snapshot.problems.items():
-            if folder.name == name:
-                raise SkillError("invalid_manifest", f"{name} could not be loaded: {problem}")
-        raise SkillError("unknown_skill", f"There is no skill named {name}.")
+        return self.snapshot.get(name)
 
     def enabled(self, snapshot: Snapshot | None = None) -> set[str]:
         """The skills that may run: switched on, and asking for no more than the user consented to."""

@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import TypeVar
 
 from deskhand.calls import Call
+from deskhand.registry.registry import Snapshot
 from deskhand.runtime.scope import Scope
 from deskhand.sdk import Json
 
@@ -22,6 +23,9 @@ class Job:
     scope: Scope
     logged: bool
     meta: Json
+    snapshot: Snapshot
+    """The skills as they were when the outermost call began."""
+
     passwords: list[str] = field(default_factory=list)
     _turns: threading.Lock = field(default_factory=threading.Lock)
     """A workflow's nested calls may run at once."""

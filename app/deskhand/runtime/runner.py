@@ -9,13 +9,15 @@ from typing import Any
 
 from deskhand.calls import Call, Cancelled, Envelope, Status
 from deskhand.registry.manifest import Skill, format_of
-from deskhand.registry.registry import Registry
+from deskhand.registry.registry import Registry, Snapshot
 from deskhand.runtime import arguments, grants, texts, workflow
+from deskhand.runtime.environments import Environments
 from deskhand.runtime.exchange import Exchange, status_of
 from deskhand.runtime.job import Job
+from deskhand.runtime.mcp.servers import Servers
 from deskhand.runtime.recorder import Recorder
 from deskhand.runtime.scope import Caller, Scope, Service
-from deskhand.runtime.switches import require_runnable
+from deskhand.runtime.switches import confirm_trial, require_runnable
 from deskhand.sandbox.policy import Policy
 from deskhand.sandbox.spares import Spares
 from deskhand.sdk import Json, SkillError
@@ -24,6 +26,7 @@ from deskhand.store.outbound import Outbound
 from deskhand.store.secrets import Secrets
 from deskhand.store.settings import Settings
 
+_GUIDED = Path(__file__).parent / "guided"
 _PASSWORD_TRIES = 5
 _DOWNLOAD_MB = 2048
 """The host saves what it fetches for a skill in the skill's scratch folder."""
@@ -43,6 +46,8 @@ class Runner:
         self._settings, self._secrets, self._outbound, self._services = settings, secrets, outbound, services
         self._recorder = Recorder(log, secrets)
         self._spares = Spares()
+        self.environments = Environments(settings, outbound)
+        self.servers = Servers(settings, secrets, outbound, self.environments)
 
     def warm(self) -> None:
         """Start the spare interpreter, in the background."""
@@ -51,6 +56,7 @@ class Runner:
     def close(self) -> None:
         """End the spare interpreter, and the calls that still run."""
         self._spares.close()
+        self.servers.close()
 
     def run(
         self,
@@ -61,12 +67,17 @@ class Runner:
         routing: Json | None = None,
         parent: str | None = None,
         logged: bool = True,
+        snapshot: Snapshot | None = None,
     ) -> Call:
         """A failure is in the envelope, never raised. A `Skill` is the host's own, and has no switch."""
         started, own = time.perf_counter(), isinstance(name, Skill)
-        skill = name if isinstance(name, Skill) else self.registry.snapshot.skills.get(name)
+        snapshot = snapshot or self.registry.snapshot
+        skill = name if isinstance(name, Skill) else snapshot.skills.get(name)
         call = Call(skill.name if skill else str(name), {}, scope.request, scope.chat, parent, routing)
-        job = Job(call, scope, logged, {"skill": call.skill, "version": skill and skill.manifest.version})
+        meta: Json = {"skill": call.skill, "version": skill and skill.manifest.version}
+        if skill and skill.source in ("user", "agent"):
+            meta["revision"] = skill.revision
+        job = Job(call, scope, logged, meta, snapshot)
         status: Status = "ok"
         data = error = None
         try:
@@ -74,9 +85,9 @@ class Runner:
                 job.call = replace(call, arguments=self._recorder.arguments(skill.manifest, given))
             if logged:
                 self._recorder.start(job.call, scope.front)
-            skill = skill or self.registry.get(call.skill)
+            skill = skill or snapshot.get(call.skill)
             if not own:
-                require_runnable(self.registry, skill)
+                require_runnable(self.registry, snapshot, skill)
             data = self._perform(job, skill, given)
         except Cancelled:
             status, error = "cancelled", SkillError("cancelled", "The call was stopped.")
@@ -98,6 +109,9 @@ class Runner:
             resolved, readable = grants.resolve(manifest, arguments.defaults(manifest) | checked, scope)
             as_run = {name: resolved[name] for name in checked}
             job.call = replace(job.call, arguments=self._recorder.arguments(manifest, as_run))
+        if self.registry.on_trial(skill.name):
+            with job.stage("user"):
+                confirm_trial(job.call, scope)
         with job.stage("read"):
             resolved, sources = texts.read(manifest, resolved, scope, partial(self._nested, job))
         data = self._unlocking(job, skill, {"args": resolved, "sources": sources}, readable)
@@ -126,9 +140,15 @@ class Runner:
 
     def _execute(self, job: Job, skill: Skill, call: Json, readable: list[Path]) -> Any:
         manifest = skill.manifest
+        if skill.tool:
+            with job.stage("run"):
+                return self.servers.call(skill.tool, call["args"], manifest.timeout, job.scope.front)
+        if skill.source == "agent":
+            call = call | {"args": call["args"] | {"folder": skill.folder}}
+            skill, readable = replace(skill, folder=_GUIDED), [*readable, skill.folder]
         if not manifest.steps:
             return self._confined(job, skill, call, self._policy(skill, readable), self._services)
-        steps = workflow.Steps(manifest, self.registry)
+        steps = workflow.Steps(manifest, job.snapshot)
         interpreter = replace(skill, folder=workflow.INTERPRETER)
         call = call | {"args": steps.program(call["args"])}
         try:
@@ -155,12 +175,13 @@ class Runner:
         exchange = Exchange(manifest, scope.front, services)
         if policy.network:
             self._outbound.record(skill.name, "DIRECT", "(its own connections, which are not checked)", None)
+        packages = self.environments.of_skill(skill, scope.front)
         with self._spares.take() as process:
             with job.stage("confine"):
                 if manifest.command:
                     process.start_command(manifest.command, policy, skill.folder, exchange.interrupt)
                 else:
-                    process.start_executor(skill.folder, policy, interrupt=exchange.interrupt)
+                    process.start_executor(skill.folder, policy, packages, exchange.interrupt)
             context = {name: scope.context.get(name) for name in manifest.context}
             call = call | {"context": context, "scratch": process.scratch}
             caller = Caller(skill, job.call, scope, process.scratch, partial(self._nested, job), job.meta)
@@ -179,6 +200,8 @@ class Runner:
                     job.spent("services", exchange.served)
 
     def _nested(self, job: Job, name: str, given: Json) -> Call:
-        call = self.run(name, given, job.inner_scope(), parent=job.call.id, logged=job.logged)
+        call = self.run(
+            name, given, job.inner_scope(), parent=job.call.id, logged=job.logged, snapshot=job.snapshot
+        )
         job.adopt(call)
         return call

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from deskhand.registry.manifest import Manifest, Step
-from deskhand.registry.registry import Registry
+from deskhand.registry.registry import Snapshot
 from deskhand.runtime.exchange import data_of
 from deskhand.runtime.scope import Caller
 from deskhand.sdk import Json, SkillError
@@ -19,8 +19,8 @@ _PARALLEL = 6
 class Steps:
     """One run of a workflow's steps."""
 
-    def __init__(self, manifest: Manifest, registry: Registry) -> None:
-        self._manifest, self._registry = manifest, registry
+    def __init__(self, manifest: Manifest, snapshot: Snapshot) -> None:
+        self._manifest, self._snapshot = manifest, snapshot
         self._records: list[Json] = []
         self._failure: SkillError | None = None
 
@@ -68,7 +68,7 @@ class Steps:
         return results
 
     def _width(self, step: Step) -> int:
-        permissions = self._registry.get(step.skill).manifest.permissions
+        permissions = self._snapshot.get(step.skill).manifest.permissions
         return _PARALLEL if permissions.hosts or permissions.network else 1
 
     def report(self) -> list[Json]:

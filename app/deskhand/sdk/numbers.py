@@ -1,7 +1,8 @@
-"""Numbers that are written in English or Chinese words."""
+"""Numbers from English or Chinese words, and to decimal digits."""
 
 import re
-from decimal import Decimal
+from decimal import Context, Decimal, Inexact
+from fractions import Fraction
 
 _UNITS = "zero one two three four five six seven eight nine"
 _TEENS = "ten eleven twelve thirteen fourteen fifteen sixteen seventeen eighteen nineteen"
@@ -82,3 +83,14 @@ def _chinese(run: str) -> str:
 
 def _chinese_decimal(found: re.Match[str]) -> str:
     return f"{_chinese(found[1])}.{found[2].translate(_HAN_DIGITS)}"
+
+
+def decimal_text(value: Fraction, exact: bool, digits: int) -> tuple[str, bool]:
+    """All the digits of an exact value that has an end; otherwise about `digits`. And whether that is all."""
+    numerator, denominator = Decimal(value.numerator), Decimal(value.denominator)
+    size = numerator.adjusted() - denominator.adjusted()
+    context = Context(prec=max(size, 0) + 60)
+    whole = context.divide(numerator, denominator)
+    if exact and not context.flags[Inexact]:
+        return plain(whole), True
+    return plain(Context(prec=max(digits, size + 3 if exact else 0)).plus(whole)), False

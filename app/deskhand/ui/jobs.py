@@ -2,18 +2,18 @@
 
 import threading
 from collections.abc import Callable, Sequence
-from concurrent.futures import Future
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QObject, Signal
 
 from deskhand.assistant.core import Core
 from deskhand.calls import Call
-from deskhand.events import Approval, CallChanged, Event, Frontend, Message, MessageSaved, TextWritten
+from deskhand.events import CallChanged, Event, Frontend, Message, MessageSaved, TextWritten
 from deskhand.sdk import Json
 from deskhand.ui.kit.tasks import Tasks
+from deskhand.ui.questions import Questions
 
 if TYPE_CHECKING:
     from deskhand.assistant.assistant import Assistant
@@ -36,20 +36,6 @@ class Job:
     """With `text`, the reply so far, for a view that opens in the middle of it."""
 
 
-@dataclass(frozen=True)
-class Question:
-    """The running request is blocked until it has an answer. None is a refusal."""
-
-    asked: Approval | str
-    """An approval, or the prompt for a password."""
-
-    answer: Future[Any] = field(default_factory=Future)
-
-    def reply(self, value: object = None) -> None:
-        if not self.answer.done():
-            self.answer.set_result(value)
-
-
 class Jobs(QObject):
     changed = Signal()
     happened = Signal(object)
@@ -61,7 +47,6 @@ class Jobs(QObject):
     returned = Signal(object)
     """A message that was refused or stopped before it was saved, so that it can be edited."""
 
-    asked = Signal(object)
     failed = Signal(str)
 
     def __init__(
@@ -71,7 +56,7 @@ class Jobs(QObject):
         self.running: Job | None = None
         self.waiting: list[Job] = []
         self._core, self._tasks, self._assistant = core, tasks, assistant
-        self._question: Question | None = None
+        self.questions = Questions(self, tasks)
         self._kept: list[Json] = []
 
     def submit(self, chat: int, title: str, work: Work, unsaved: Json | None = None) -> None:
@@ -108,17 +93,15 @@ class Jobs(QObject):
 
     def stop(self) -> None:
         if self.running:
-            self.running.cancel.set()
-        if self._question:
-            self._question.reply()
+            self.questions.withdraw(self.running.cancel)
 
     def _advance(self) -> None:
         if not self.running and self.waiting:
             job = self.running = self.waiting.pop(0)
             front = Frontend(
                 emit=lambda event: self._tasks.post(self, lambda: self._receive(job, event)),
-                approve=lambda approval: bool(self._wait_for(job, Question(approval))),
-                ask_password=lambda prompt: self._wait_for(job, Question(prompt)),
+                approve=lambda approval: bool(self.questions.ask(approval, job.cancel)),
+                ask_password=lambda prompt: self.questions.ask(prompt, job.cancel),
                 cancel=job.cancel,
             )
             self._tasks.run(
@@ -140,16 +123,6 @@ class Jobs(QObject):
         if problem:
             self.failed.emit(problem)
         self._advance()
-
-    def _wait_for(self, job: Job, question: Question) -> Any:
-        self._question = question
-        if job.cancel.is_set():
-            return None
-        self._tasks.post(self, lambda: question.answer.done() or self.asked.emit(question))
-        try:
-            return question.answer.result()
-        finally:
-            self._question = None
 
     def _receive(self, job: Job, event: Event) -> None:
         match event:

@@ -4,9 +4,9 @@ from typing import TYPE_CHECKING
 
 from PySide6.QtWidgets import QWidget
 
-from deskhand.ui.kit.controls import Action, Bar, Elided, button, label, picture
+from deskhand.ui.kit.controls import Action, Bar, Elided, button, label
 from deskhand.ui.kit.language import size_text, tr
-from deskhand.ui.kit.layout import Panel, column, refill, row
+from deskhand.ui.kit.layout import Item, Panel, column, refill, row
 from deskhand.ui.session import Session
 
 if TYPE_CHECKING:
@@ -43,7 +43,7 @@ class ModelOffer(QWidget):
         super().__init__()
         self._session, self._choose_another = session, choose_another
         self._brief = brief
-        self._body = column(margins=0 if brief else 14)
+        self._body = column(margins=0 if brief else 12)
         self._card = Panel("" if brief else "notice", self._body)
         self.setLayout(column(self._card, DownloadBar(session)))
         session.model_changed.connect(self._refresh)
@@ -63,26 +63,15 @@ class ModelOffer(QWidget):
         state, downloads = self._session.model, self._session.downloads
         if state is None or not self._needed():
             return
-        heading = tr("The model could not start") if state.phase == "failed" else tr("No model is ready")
-        why = (
-            state.detail
-            if state.phase == "failed"
-            else tr("Deskhand needs a language model, which is downloaded once.")
-        )
-        actions = row(button(tr("Choose a model…"), self._choose_another), None)
-        if not entry.present:
-            offer = tr("Download {model} ({size})", model=entry.title, size=size_text(entry.size))
-            actions.insertWidget(0, button(offer, downloads.get, "primary"))
-        reason = label(downloads.problem or why, "error" if downloads.problem else "", wrap=True)
-        if self._brief:
-            refill(self._body, *([reason] if downloads.problem or state.phase == "failed" else []), actions)
-        else:
-            meanwhile = label(
-                tr("Until then, dropped files are still read, and / runs a skill by hand."),
-                "muted",
-                wrap=True,
-            )
-            refill(
-                self._body, row(picture("model"), label(heading, "strong"), None), reason, meanwhile, actions
-            )
+        failed = state.phase == "failed"
+        problem = downloads.problem or (state.detail if failed else "")
+        offer = tr("Download {model} ({size})", model=entry.title, size=size_text(entry.size))
+        get = [] if entry.present else [button(offer, downloads.get, "primary")]
+        actions = [*get, button(tr("Choose a model…"), self._choose_another), None]
+        lines: list[Item] = [label(problem, "error", wrap=True)] if problem else []
+        if not self._brief:
+            heading = tr("The model could not start.") if failed else tr("No model is ready.")
+            meanwhile = tr("Dropped files are still read, and / runs a skill by hand.")
+            lines.insert(0, label(f"{heading} {meanwhile}", wrap=True))
+        refill(self._body, *lines, row(*actions))
         self._card.show()

@@ -47,7 +47,7 @@ class Shell(QObject):
         self.session.start()
         self.reminders.check()
         if not quick and not self._settings.get("window.welcomed"):
-            Welcome(self.window, self.session, self.window.pane.suggest).open()
+            Welcome(self.window, self.session).open()
 
     def summon(self, quick: bool = False) -> None:
         if not quick:

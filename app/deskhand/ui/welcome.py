@@ -1,9 +1,6 @@
 """First run: the download, the folders that may be read, and things to try."""
 
-from collections.abc import Callable
 from functools import partial
-
-from PySide6.QtWidgets import QWidget
 
 from deskhand.ui.chat.empty import suggestions
 from deskhand.ui.kit.controls import button, label, picture
@@ -12,15 +9,15 @@ from deskhand.ui.kit.language import tr
 from deskhand.ui.kit.layout import Panel, Scrolled, column, row
 from deskhand.ui.model_offer import ModelOffer
 from deskhand.ui.session import Session
-from deskhand.ui.settings.dialog import SettingsDialog
 from deskhand.ui.settings.folders import FolderList
+from deskhand.ui.window import MainWindow
 
 
 class Welcome(Dialog):
-    def __init__(self, parent: QWidget, session: Session, suggest: Callable[[str], None]) -> None:
+    def __init__(self, parent: MainWindow, session: Session) -> None:
         def try_it(request: str) -> None:
             self.accept()
-            suggest(request)
+            parent.pane.suggest(request)
 
         self._session = session
         self._ready = Panel("", row(picture("ok"), label(tr("A model is ready.")), None))
@@ -35,7 +32,7 @@ class Welcome(Dialog):
         steps = column(
             label(tr("1. Get a model"), "strong"),
             label(download, "muted", wrap=True),
-            ModelOffer(session, lambda: SettingsDialog(parent, session, "models").open(), brief=True),
+            ModelOffer(session, lambda: parent.open_settings("models"), brief=True),
             self._ready,
             Panel("rule"),
             label(tr("2. Choose what it may read"), "strong"),
@@ -47,10 +44,11 @@ class Welcome(Dialog):
                 *(button(text, partial(try_it, text), "flat", image) for image, text in suggestions()), gap=0
             ),
             None,
+            gap=11,
             margins=(0, 0, 4, 0),
         )
         super().__init__(parent, tr("Welcome to Deskhand"), Scrolled(steps), close=tr("Get started"))
-        self.resize(620, min(640, parent.height() - 30))
+        self.resize(620, min(560, parent.height() - 30))
         self.finished.connect(lambda: session.set("window.welcomed", True))
         session.model_changed.connect(self._show_ready)
         self._show_ready()

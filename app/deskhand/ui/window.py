@@ -2,24 +2,27 @@
 
 from collections.abc import Callable
 from functools import partial
+from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QByteArray, QSize, Qt, Signal
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDragLeaveEvent, QDropEvent, QKeySequence, QShortcut
-from PySide6.QtWidgets import QMainWindow, QSplitter
+from PySide6.QtWidgets import QApplication, QMainWindow, QSplitter
 
 from deskhand.ui.chat.actions import ChatActions
 from deskhand.ui.chat.header import Header
 from deskhand.ui.chat.pane import ChatPane
 from deskhand.ui.chat.sidebar import Sidebar
-from deskhand.ui.jobs import Question
 from deskhand.ui.kit import dialogs
 from deskhand.ui.kit.controls import Action, label
 from deskhand.ui.kit.language import tr
 from deskhand.ui.kit.layout import Panel, column
 from deskhand.ui.kit.table import Table
 from deskhand.ui.log.panel import LogPanel
+from deskhand.ui.questions import Question
 from deskhand.ui.session import Session
-from deskhand.ui.settings.dialog import SettingsDialog
+
+if TYPE_CHECKING:
+    from deskhand.ui.settings.dialog import SettingsDialog
 
 
 class MainWindow(QMainWindow):
@@ -51,7 +54,7 @@ class MainWindow(QMainWindow):
         self.pane.opened.connect(self._show_chat)
         self.pane.conversation.calls_wanted.connect(self._show_calls)
         session.store_changed.connect(self._show_chat)
-        session.jobs.asked.connect(self._ask)
+        session.jobs.questions.asked.connect(self._ask)
         for keys, _, action in self._shortcuts():
             QShortcut(QKeySequence(keys), self).activated.connect(partial(action))
         self._restore()
@@ -87,14 +90,17 @@ class MainWindow(QMainWindow):
         native = QKeySequence.SequenceFormat.NativeText
         rows = [[QKeySequence(keys).toString(native), name] for keys, name, _ in self._shortcuts()]
         title = tr("Keyboard shortcuts")
-        dialogs.Dialog(self, title, Table(title, [tr("Keys"), tr("Action")], rows, 14)).open()
+        dialogs.Dialog(self, title, Table(title, [tr("Keys"), tr("Action")], rows, 16)).open()
 
     def new_chat(self) -> None:
         self.pane.open(None)
         self.pane.composer.setFocus()
 
-    def open_settings(self, page: str = "general") -> SettingsDialog:
-        dialog = SettingsDialog(self, self.session, page)
+    def open_settings(self, page: str = "general") -> "SettingsDialog":
+        # Its pages bring in much that the first paint should not wait for.
+        from deskhand.ui.settings.dialog import SettingsDialog
+
+        dialog = SettingsDialog(QApplication.activeModalWidget() or self, self.session, page)
         dialog.open()
         return dialog
 
@@ -124,14 +130,7 @@ class MainWindow(QMainWindow):
 
     def _ask(self, question: Question) -> None:
         self.present()
-        if isinstance(asked := question.asked, str):
-            dialog = dialogs.ask_line(self, tr("Password needed"), asked, question.reply, secret=True)
-        else:
-            dialog = dialogs.confirm(
-                self, asked.title, asked.lines, tr("Allow"), lambda: question.reply(True)
-            )
-        dialog.rejected.connect(lambda: question.reply())
-        question.answer.add_done_callback(lambda _: self.session.tasks.post(dialog, dialog.close))
+        self.session.jobs.questions.put(QApplication.activeModalWidget() or self, question)
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
         if self.pane.composer.editor.canInsertFromMimeData(event.mimeData()):

@@ -34,8 +34,10 @@ def marked_page(path: Path, number: int, quote: str) -> Image.Image:
             image, outlines = images.frame(path, number), []
         else:
             raise SkillError("no_page_image", f"{path.name} has no fixed pages to show.")
+    if not outlines and _letters(quote):
+        image, outlines = _in_picture(image, quote)
     ink = Image.new("RGB", image.size, "white")
-    for outline in outlines or _in_picture(image, quote):
+    for outline in outlines:
         ImageDraw.Draw(ink).polygon(outline, fill=_MARKER)
     return ImageChops.multiply(image, ink)
 
@@ -76,13 +78,10 @@ def _in_text_layer(page: Any, image: Image.Image, quote: str) -> list[Outline]:
     ]
 
 
-def _in_picture(image: Image.Image, quote: str) -> list[Outline]:
-    if not _letters(quote):
-        return []
+def _in_picture(image: Image.Image, quote: str) -> tuple[Image.Image, list[Outline]]:
     from deskhand.sdk.reading import ocr
 
-    lines = [line for row in ocr.rows(image) for line in row]
-    return [
-        [(x, y) for x, y in lines[at].corners.tolist()]
-        for at in _covering([line.text for line in lines], quote)
-    ]
+    upright, rows = ocr.rows(image)
+    lines = [line for row in rows for line in row]
+    found = _covering([line.text for line in lines], quote)
+    return upright, [[(x, y) for x, y in lines[at].corners.tolist()] for at in found]

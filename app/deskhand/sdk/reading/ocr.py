@@ -23,37 +23,32 @@ _DETECTION_SIDE = 1600
 class Line:
     text: str
     corners: Any
-    """In the picture as it was given."""
-
     left: float
     top: float
     right: float
     bottom: float
-    """The four edges are those on the upright page."""
+    """The four edges are those that it would have without the scan's slant."""
 
 
 def read(image: Image) -> str:
-    return "\n".join(" ".join(line.text for line in row) for row in rows(image))
+    return "\n".join(" ".join(line.text for line in row) for row in rows(image)[1])
 
 
-def rows(image: Image) -> list[list[Line]]:
-    """The rows of text, in reading order."""
-    pixels = np.ascontiguousarray(np.asarray(image)[:, :, ::-1])
-    shrink = max(1.0, max(image.size) / _DETECTION_SIDE) if min(image.size) > 1000 else 1.0
-    small = image.resize((round(image.width / shrink), round(image.height / shrink)))
-    found = _engine()(small, use_det=True, use_cls=False, use_rec=False)
-    if found.boxes is None:
-        return []
-    boxes = np.asarray(found.boxes, dtype=np.float32) * np.float32(shrink)
-    turns = _quarter_turns(pixels, boxes)
-    texts, scores = _recognise([_crop(pixels, box, turns) for box in boxes])
-    upright = _straightened(boxes, turns)
+def rows(image: Image) -> tuple[Image, list[list[Line]]]:
+    """The picture turned upright, and its rows of text in reading order."""
+    boxes = _detect(image)
+    if len(boxes) and (turns := _quarter_turns(image, boxes)):
+        # Close lines run together when they are detected sideways.
+        image = image.rotate(90 * turns, expand=True)
+        boxes = _detect(image)
+    if not len(boxes):
+        return image, []
     lines = [
         Line(text.strip(), box, *edges.min(axis=0), *edges.max(axis=0))
-        for text, score, box, edges in zip(texts, scores, boxes, upright, strict=True)
+        for (text, score), box, edges in zip(_recognise(image, boxes), boxes, _straightened(boxes), strict=True)
         if score >= 0.5 and text.strip()
     ]
-    return _in_order(lines) if lines else []
+    return image, _in_order(lines) if lines else []
 
 
 @cache
@@ -71,34 +66,36 @@ def _engine() -> Any:
     )
 
 
-def _recognise(crops: list[Any]) -> tuple[list[str], list[float]]:
-    result = _engine().recognize_txt(crops)
-    return list(result.txts), list(result.scores)
+def _detect(image: Image) -> Any:
+    """Each line's corners, clockwise from the top left."""
+    shrink = max(1.0, max(image.size) / _DETECTION_SIDE) if min(image.size) > 1000 else 1.0
+    small = image.resize((round(image.width / shrink), round(image.height / shrink)))
+    boxes = _engine()(small, use_det=True, use_cls=False, use_rec=False).boxes
+    return np.asarray([] if boxes is None else boxes * shrink, dtype=np.float32)
 
 
-def _crop(pixels: Any, box: Any, turns: int) -> Any:
-    """Corners run clockwise from the top left, so starting at a later one turns the line anticlockwise."""
-    return get_rotate_crop_image(pixels, np.roll(box, -turns, axis=0))
+def _recognise(image: Image, boxes: Any) -> list[tuple[str, float]]:
+    blue_first = np.ascontiguousarray(np.asarray(image)[:, :, ::-1])
+    result = _engine().recognize_txt([get_rotate_crop_image(blue_first, box) for box in boxes])
+    return list(zip(result.txts, result.scores, strict=True))
 
 
-def _quarter_turns(pixels: Any, boxes: Any) -> int:
-    """Lines are longer than they are high; of the two turns that leave them so, one reads better."""
+def _quarter_turns(image: Image, boxes: Any) -> int:
+    """Anticlockwise. Lines are longer than they are high; of the two turns that leave them so, one reads better."""
     sizes = np.ptp(boxes, axis=1)
     sideways = int(sizes[:, 1].sum() > sizes[:, 0].sum())
     sample = boxes[np.argsort(-sizes[:, sideways])[:4]]
 
     def legibility(turns: int) -> float:
-        texts, scores = _recognise([_crop(pixels, box, turns) for box in sample])
-        return sum(len(text) * score**4 for text, score in zip(texts, scores, strict=True))
+        return sum(len(text) * score**4 for text, score in _recognise(image, np.roll(sample, -turns, axis=1)))
 
     return max((sideways, sideways + 2), key=legibility)
 
 
-def _straightened(boxes: Any, turns: int) -> Any:
-    """The boxes on the upright page, with the scan's slant taken out."""
-    corners = np.roll(boxes, -turns, axis=1)
-    x, y = (corners[:, 1] - corners[:, 0]).sum(axis=0)
-    return corners @ np.array([[x, -y], [y, x]]) / np.hypot(x, y)
+def _straightened(boxes: Any) -> Any:
+    """With the scan's slant taken out."""
+    x, y = (boxes[:, 1] - boxes[:, 0]).sum(axis=0)
+    return boxes @ np.array([[x, -y], [y, x]]) / np.hypot(x, y)
 
 
 def _in_order(lines: list[Line]) -> list[list[Line]]:

@@ -10,10 +10,11 @@ from PySide6.QtCore import Qt, QUrl
 from PySide6.QtGui import QImage
 from PySide6.QtWidgets import QApplication, QWidget
 
+from deskhand.assistant.results import records, string, tables_of
 from deskhand.calls import Call
 from deskhand.sdk import Json
 from deskhand.ui.chat.picture import Picture, load_png
-from deskhand.ui.chat.results import records, string, tables_of
+from deskhand.ui.chat.receipt import card_text
 from deskhand.ui.kit import files
 from deskhand.ui.kit.controls import Elided, button, copy_tool, label, picture, shorten, tool
 from deskhand.ui.kit.dialogs import show_text
@@ -21,7 +22,7 @@ from deskhand.ui.kit.language import size_text, title_of, tr
 from deskhand.ui.kit.layout import Item, Panel, add, column, discard, row
 from deskhand.ui.kit.markdown import CodeBlock
 from deskhand.ui.kit.table import Table, cell_text
-from deskhand.ui.kit.text import Text, escaped, is_link
+from deskhand.ui.kit.text import Text, destination, escaped, is_link
 from deskhand.ui.kit.theme import colours
 from deskhand.ui.session import Session
 
@@ -132,9 +133,7 @@ class ResultsCard(Card):
         url = result["url"]
         title = html.escape(shorten(string(result, "title") or url, 160))
         link = f'<a href="{html.escape(url)}">{title}</a>' if is_link(url) else title
-        address = shorten(
-            bytes(QUrl(url).toEncoded(QUrl.UrlFormattingOption.RemoveUserInfo).data()).decode(), 90
-        )
+        address = shorten(destination(QUrl(url)), 90)
         return Text().set_html(
             f"<div><b>{link}</b></div>"
             + escaped(address, f"color: {colours['muted']}; font-size: 9pt")
@@ -192,13 +191,13 @@ def _is_own_picture(call: Call, path: str) -> bool:
     return path.lower().endswith(".png") and path in made and not {"url", "paths"} & set(call.arguments)
 
 
-def cards_of(session: Session, call: Call) -> Iterator[QWidget]:
-    """All but the card for `text`, which the reply itself usually holds."""
+def cards_of(session: Session, call: Call, receipt: str) -> Iterator[QWidget]:
     data = call.data
-    if pages := records(data, "pages", "text"):
+    if text := card_text(data, receipt):
         title = string(data, "title") or Path(string(data, "path")).name or title_of(call.skill)
-        note = tr("1 page") if len(pages) == 1 else tr("{count:,} pages", count=len(pages))
-        yield TextCard(session, title, "\n\n".join(page["text"] for page in pages), note)
+        count = len(records(data, "pages", "text"))
+        note = tr("1 page") if count == 1 else tr("{count:,} pages", count=count)
+        yield TextCard(session, title, text, note if count else "")
     for table in tables_of(data)[:_LISTED]:
         yield TableCard(session, table)
     if diff := string(data, "diff"):

@@ -35,7 +35,7 @@ class EmptyChat(Scrolled):
             row(None, picture("deskhand", 48), None),
             row(None, label(tr("What can I do for you?"), "hero"), None),
         )
-        super().__init__(centred(Panel("", column(None, *heading, about, tiles, None)), 400, margins=12))
+        super().__init__(centred(Panel("", column(None, *heading, about, tiles, None)), 470, margins=12))
 
     def _suggest(self, request: str) -> None:
         self.suggested.emit(request)

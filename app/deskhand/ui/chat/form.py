@@ -48,7 +48,7 @@ class SkillForm(Dialog):
         super().__init__(
             parent, title_of(manifest.name), about, Scrolled(fields), self.problem, accept=tr("Run")
         )
-        self.resize(540, min(parent.window().height() - 60, 210 + fields.sizeHint().height()))
+        self.resize(540, min(parent.window().height() - 60, 200 + fields.totalHeightForWidth(490)))
         self.focusNextChild()
 
     def _control(self, title: str, schema: Json) -> tuple[Item, _Reader]:
@@ -67,7 +67,8 @@ class SkillForm(Dialog):
         if kind in ("file", "directory", "text") and self._attachments:
             start = "\n".join(self._attachments) if many else self._attachments.pop(0)
         if many or kind == "text":
-            area = QPlainTextEdit(start, tabChangesFocus=True, accessibleName=title)
+            area = QPlainTextEdit(start, tabChangesFocus=True)
+            area.setAccessibleName(title)
             area.setPlaceholderText(tr("One on each line") if many else tr("Text, a file or a web address"))
             area.setFixedHeight(84)
             control: QWidget = area

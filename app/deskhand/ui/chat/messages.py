@@ -1,5 +1,6 @@
 """The user's messages, saved and waiting."""
 
+import re
 from pathlib import Path
 
 from PySide6.QtCore import Qt
@@ -17,6 +18,11 @@ _SHOWN_CHARS = 900
 _SHOWN_FILES = 4
 
 
+def is_typed(message: Message) -> bool:
+    """Whether it is a request in the user's words, not a bare drop or the `/name` of a form or a button."""
+    return message.role == "user" and not re.fullmatch(r"(/\w+)?", message.text)
+
+
 class UserView(QWidget):
     def __init__(self, message: Message, edit: Action) -> None:
         super().__init__()
@@ -29,6 +35,7 @@ class UserView(QWidget):
         tools = row(None, gap=2, margins=(40, 0, 4, 0))
         if text := message.text:
             content.addWidget(Text(shorten(text, _SHOWN_CHARS)).hug(460))
+        if is_typed(message):
             add(tools, copy_tool(lambda: text), tool("edit", tr("Edit and resend"), edit))
         if len(text) > _SHOWN_CHARS:
             whole = button(tr("Show all"), lambda: show_text(self, tr("Your message"), text), "source")

@@ -16,6 +16,7 @@ from deskhand.ui.chat.composer import Composer
 from deskhand.ui.chat.conversation import WIDTH, Conversation
 from deskhand.ui.chat.empty import EmptyChat
 from deskhand.ui.chat.form import SkillForm
+from deskhand.ui.chat.messages import is_typed
 from deskhand.ui.chat.notices import Notice, Notices
 from deskhand.ui.kit.controls import Action, delay
 from deskhand.ui.kit.language import title_of, tr
@@ -135,7 +136,7 @@ class ChatPane(QWidget):
             QApplication.clipboard().setText(reply.text)
 
     def regenerate(self) -> None:
-        if reply := self._last_reply():
+        if (reply := self._last_reply()) and is_typed(self._core.chats.of_request(reply.request)[0]):
             self._session.jobs.resend(reply, None, tr("Regenerate"))
 
     def _take_back(self, unsent: Json) -> None:
@@ -183,13 +184,11 @@ class ChatPane(QWidget):
         self.composer.setFocus()
 
     def _open_form(self, skill: "Skill") -> None:
-        def run(arguments: Json) -> None:
-            chat = self._saved_chat()
-            self._session.jobs.submit(
-                chat,
-                title_of(skill.name),
-                lambda assistant, front: assistant.run(skill.name, arguments, chat, front),
-            )
-            self.composer.detach(self.composer.attachments)
+        SkillForm(self, skill.manifest, self.composer.attachments, partial(self.run, skill.name)).open()
 
-        SkillForm(self, skill.manifest, self.composer.attachments, run).open()
+    def run(self, skill: str, arguments: Json) -> None:
+        chat = self._saved_chat()
+        self._session.jobs.submit(
+            chat, title_of(skill), lambda assistant, front: assistant.run(skill, arguments, chat, front)
+        )
+        self.composer.detach(self.composer.attachments)

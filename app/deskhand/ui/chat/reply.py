@@ -1,24 +1,25 @@
 """A reply: its calls and their cards, its text, and what the user can do next."""
 
-import re
 from collections.abc import Sequence
 from functools import partial
 
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QWidget
 
+from deskhand.assistant.results import string
 from deskhand.calls import Call
 from deskhand.events import CallChanged, Event, Message, Progress, TextWritten
 from deskhand.sdk import Json
-from deskhand.ui.chat.cards import TextCard, cards_of
+from deskhand.ui.chat.cards import cards_of
 from deskhand.ui.chat.citations import Citation
-from deskhand.ui.chat.results import string
+from deskhand.ui.chat.messages import is_typed
+from deskhand.ui.chat.receipt import without_repeats
 from deskhand.ui.chat.skill_picker import SkillPicker
 from deskhand.ui.jobs import Job, Work
 from deskhand.ui.kit.controls import Bar, Elided, button, copy_tool, delay, tool
 from deskhand.ui.kit.dialogs import show_text
 from deskhand.ui.kit.language import seconds_text, title_of, tr
-from deskhand.ui.kit.layout import Panel, add, column, discard, row
+from deskhand.ui.kit.layout import add, clear, column, discard, row
 from deskhand.ui.kit.markdown import Markdown
 from deskhand.ui.session import Session
 
@@ -36,29 +37,39 @@ class _CallsView(QWidget):
     def __init__(self, session: Session) -> None:
         super().__init__()
         self._session = session
-        self._calls = column()
-        self._box = column(self._calls)
+        self._steps, self._words, self._cards = column(gap=0), column(gap=6), column()
+        self._box = column(self._steps, self._words, self._cards, gap=6)
         self.setLayout(self._box)
 
-    def _call_view(self, call: Call) -> QWidget:
-        seconds = seconds_text(call.envelope.meta.get("seconds")) if call.envelope else ""
-        caption = " · ".join(filter(None, (title_of(call.skill), seconds)))
-        line = button(caption, lambda: self.calls_wanted.emit(call.request), "quiet", call.status)
-        return Panel("", column(row(line, None), *cards_of(self._session, call), gap=6))
+    def _add_step(self, caption: str, request: str, status: str = "") -> None:
+        self._steps.addLayout(
+            row(button(caption, lambda: self.calls_wanted.emit(request), "quiet", status), None)
+        )
+
+    def _show_steps(self, calls: Sequence[Call]) -> None:
+        clear(self._steps)
+        if (earlier := len(calls) - _SHOWN_CALLS) > 0:
+            self._add_step(tr("{count} earlier calls", count=earlier), calls[0].request)
+        for call in calls[-_SHOWN_CALLS:]:
+            seconds = seconds_text(call.envelope.meta.get("seconds")) if call.envelope else ""
+            self._add_step(
+                " · ".join(filter(None, (title_of(call.skill), seconds))), call.request, call.status
+            )
 
 
 class LiveReply(_CallsView):
     def __init__(self, session: Session, job: Job) -> None:
         super().__init__(session)
-        self._views: dict[str, QWidget] = {}
+        self._job = job
         self._unshown = list(job.text)
         self.text = Markdown()
         self._note, self._bar = Elided(tr("Working…"), "muted"), Bar(0, None)
         self._bar.setFixedWidth(56)
-        add(self._box, self.text, row(self._bar, self._note, gap=10, margins=(0, 4, 0, 4)))
+        self._words.addWidget(self.text)
+        self._box.addLayout(row(self._bar, self._note, gap=10, margins=(0, 4, 0, 4)))
         self._redraw = delay(self, 40, self._flush)
         self._redraw.start()
-        for call in job.calls.values():
+        for call in list(job.calls.values())[-_SHOWN_CALLS:]:
             self._show_call(call)
 
     def receive(self, event: Event) -> None:
@@ -79,17 +90,16 @@ class LiveReply(_CallsView):
             self._unshown.clear()
 
     def _show_call(self, call: Call) -> None:
-        if call.parent:
-            return
-        view = self._call_view(call)
-        if earlier := self._views.get(call.id):
-            self._calls.replaceWidget(earlier, view)
-            discard(earlier)
-        else:
-            self._calls.addWidget(view)
-        self._views[call.id] = view
-        if len(self._views) > _SHOWN_CALLS:
-            discard(self._views.pop(next(iter(self._views))))
+        if not call.parent:
+            self._show_steps([each for each in self._job.calls.values() if not each.parent])
+            # Its prose is on the way as text, so that gets no card yet.
+            add(self._cards, *cards_of(self._session, call, string(call.data, "text")))
+            while (
+                self._cards.count() > _SHOWN_CALLS
+                and (item := self._cards.takeAt(0))
+                and (card := item.widget())
+            ):
+                discard(card)
 
 
 class ReplyView(_CallsView):
@@ -98,22 +108,13 @@ class ReplyView(_CallsView):
     def __init__(self, session: Session, message: Message, calls: Sequence[Call], undoable: bool) -> None:
         super().__init__(session)
         self.message = message
-        for call in calls[-_SHOWN_CALLS:]:
-            self._calls.addWidget(self._call_view(call))
-            text = string(call.data, "text")
-            if text and "pages" not in call.data and text.strip()[-200:] not in message.text:
-                self._calls.addWidget(
-                    TextCard(session, string(call.data, "title") or title_of(call.skill), text)
-                )
-        if len(calls) > _SHOWN_CALLS:
-            more = tr("{count} earlier calls", count=len(calls) - _SHOWN_CALLS)
-            self._calls.insertLayout(
-                0, row(button(more, partial(self.calls_wanted.emit, message.request), "quiet"), None)
-            )
-        self._box.addWidget(Markdown(message.text[:_SHOWN_CHARS]))
+        shown = calls[-_SHOWN_CALLS:]
+        self._show_steps(calls)
+        add(self._cards, *(card for call in shown for card in cards_of(session, call, message.text)))
+        self._words.addWidget(Markdown(without_repeats(message.text[:_SHOWN_CHARS], shown)))
         if len(message.text) > _SHOWN_CHARS:
             whole = button(tr("Show all"), lambda: show_text(self, tr("Reply"), message.text), "source")
-            self._box.addLayout(row(whole, None))
+            self._words.addLayout(row(whole, None))
         add(self._box, *(Citation(session, citation) for citation in message.citations[:_SHOWN_CALLS]))
         if message.offers:
             self._add_offers(message.offers)
@@ -129,7 +130,7 @@ class ReplyView(_CallsView):
     def _add_tools(self, undoable: bool) -> None:
         tools = row(copy_tool(lambda: self.message.text), gap=2)
         asked = self._session.core.chats.of_request(self.message.request)[0]
-        if asked.role == "user" and asked.text and not re.fullmatch(r"/\w+", asked.text):
+        if is_typed(asked):
             again = partial(self._session.jobs.resend, self.message, None, tr("Regenerate"))
             wrong = tool(
                 "wrong", tr("Wrong skill"), lambda: SkillPicker(self, self._session, self._correct).open()

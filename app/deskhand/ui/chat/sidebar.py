@@ -3,10 +3,10 @@
 from typing import NamedTuple
 
 from PySide6.QtCore import QPoint, Qt, Signal
-from PySide6.QtWidgets import QListWidget, QListWidgetItem
+from PySide6.QtWidgets import QListWidgetItem
 
 from deskhand.events import Message
-from deskhand.ui.kit.controls import Action, button, delay, field, label, picture, tip
+from deskhand.ui.kit.controls import Action, Lines, button, delay, field, label, picture, tip
 from deskhand.ui.kit.language import tr
 from deskhand.ui.kit.layout import Panel, column, row
 from deskhand.ui.kit.theme import icon
@@ -37,7 +37,7 @@ class Sidebar(Panel):
         self._lines: list[_Line] | None = None
         self._current: int | None = None
         self.search = field(tr("Search chats"), hint=tr("Search chats"), image="search")
-        self.list = QListWidget(accessibleName=tr("Chats"), uniformItemSizes=True)
+        self.list = Lines(tr("Chats"))
         self._heading = label("", "section")
         self._heading.setIndent(10)
         parts = (
@@ -50,7 +50,6 @@ class Sidebar(Panel):
         )
         super().__init__("side", column(*parts, gap=6, margins=10))
         self.setMinimumWidth(190)
-        self.list.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.list.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
         self.list.customContextMenuRequested.connect(self._menu)
         self.list.currentRowChanged.connect(self._choose)

@@ -4,9 +4,9 @@ from collections.abc import Callable
 from typing import TYPE_CHECKING
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QListWidget, QListWidgetItem, QWidget
+from PySide6.QtWidgets import QListWidgetItem, QWidget
 
-from deskhand.ui.kit.controls import field, label, tip
+from deskhand.ui.kit.controls import Lines, field, label, tip
 from deskhand.ui.kit.dialogs import Dialog
 from deskhand.ui.kit.language import description_of, title_of, tr
 from deskhand.ui.session import Session
@@ -19,8 +19,8 @@ _NAME = Qt.ItemDataRole.UserRole
 
 class SkillPicker(Dialog):
     def __init__(self, parent: QWidget, session: Session, picked: Callable[[str | None], object]) -> None:
-        search = field(tr("Find a skill"), hint=tr("Find a skill"), image="search")
-        self.skills = QListWidget(accessibleName=tr("Skills"))
+        self.search = search = field(tr("Find a skill"), hint=tr("Find a skill"), image="search")
+        self.skills = Lines(tr("Skills"))
         note = label(
             tr("Deskhand runs the one that you choose, and remembers it for requests like this."),
             "muted",

@@ -5,9 +5,10 @@ from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QEvent, QObject, Qt, Signal
 from PySide6.QtGui import QKeyEvent
-from PySide6.QtWidgets import QListWidget, QListWidgetItem
+from PySide6.QtWidgets import QListWidgetItem
 
 from deskhand.ui.chat.editor import Editor
+from deskhand.ui.kit.controls import Lines
 from deskhand.ui.kit.language import description_of, title_of, tr
 from deskhand.ui.session import Session
 
@@ -18,19 +19,18 @@ _TYPED = re.compile(r"/([\w ]{0,40})")
 _IN_SIGHT = 7
 
 
-class SlashMenu(QListWidget):
+class SlashMenu(Lines):
     """The editor keeps the focus, so that typing and input methods go on working."""
 
     picked = Signal(object)
 
     def __init__(self, editor: Editor, session: Session) -> None:
-        super().__init__(accessibleName=tr("Skills"), uniformItemSizes=True)
+        super().__init__(tr("Skills"))
         self._editor, self._session = editor, session
         self._skills: list[Skill] | None = None
         self._matches: list[Skill] = []
         self._words: str | None = None
         self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
-        self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.hide()
         self.itemClicked.connect(self._pick)
         editor.textChanged.connect(self._narrow)
@@ -55,7 +55,9 @@ class SlashMenu(QListWidget):
         if self._skills is None:
             self._skills = []
             self._session.tasks.run(self, self._session.enabled_skills, self._loaded)
-        self._matches = [s for s in self._skills if words in f"{s.name} {title_of(s.name)}".lower()]
+        found = {f" {title_of(s.name)} {s.name}".lower(): s for s in self._skills}
+        ranked = sorted((text for text in found if words in text), key=lambda text: f" {words}" not in text)
+        self._matches = [found[text] for text in ranked]
         self.clear()
         for skill in self._matches:
             about = " ".join(description_of(skill.manifest).split())

@@ -22,7 +22,7 @@ class Tray(QSystemTrayIcon):
         menu_item(menu, tr("Quit"), leave)
         self.setContextMenu(menu)
         self.setToolTip("Deskhand")
-        self.activated.connect(lambda why: why == self.ActivationReason.Trigger and summon(False))
+        self.activated.connect(lambda why: summon(False) if why == self.ActivationReason.Trigger else None)
         self.messageClicked.connect(lambda: summon(False))
         self.show()
 

@@ -12,6 +12,7 @@ from PySide6.QtWidgets import (
     QComboBox,
     QLabel,
     QLineEdit,
+    QListWidget,
     QMenu,
     QProgressBar,
     QPushButton,
@@ -43,6 +44,7 @@ def _literal(text: str) -> str:
 def label(text: str = "", kind: str = "", *, wrap: bool = False) -> QLabel:
     made = QLabel(textFormat=Qt.TextFormat.PlainText, wordWrap=wrap)
     made.setText(text)
+    made.setIndent(0)
     made.setProperty("kind", kind)
     if wrap:
         made.setMinimumWidth(1)  # One long word must not widen the window.
@@ -94,7 +96,9 @@ def button(text: str, action: Action, kind: str = "", image: str = "") -> QPushB
 
 def tool(image: str, name: str, action: Action, kind: str = "") -> QToolButton:
     """A button with only an icon; `name` is its tooltip, and what a screen reader says."""
-    made = QToolButton(icon=icon(image), iconSize=QSize(18, 18))
+    made = QToolButton()
+    made.setIcon(icon(image))
+    made.setIconSize(QSize(18, 18))
     made.setProperty("kind", kind)
     made.setAccessibleName(name)
     made.setToolTip(tip(name))
@@ -114,7 +118,8 @@ def copy_tool(text: Callable[[], str]) -> QToolButton:
 
 
 def switch(name: str, on: bool, changed: Callable[[bool], object] | None = None) -> QCheckBox:
-    made = QCheckBox(checked=on)
+    made = QCheckBox()
+    made.setChecked(on)
     made.setAccessibleName(name)
     made.setFocusPolicy(Qt.FocusPolicy.TabFocus)
     if changed:
@@ -145,6 +150,18 @@ def choice(
     if changed:
         made.currentIndexChanged.connect(lambda _: changed(made.currentData()))
     return made
+
+
+class Lines(QListWidget):
+    """A list of one-line items, each cut to fit."""
+
+    def __init__(self, name: str) -> None:
+        super().__init__()
+        self.setAccessibleName(name)
+        self.ensurePolished()  # The one item size is measured once, and must include the style's padding.
+        self.setUniformItemSizes(True)
+        self.setIconSize(QSize(18, 18))
+        self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
 
 
 class Bar(QProgressBar):

@@ -35,6 +35,7 @@ class Dialog(QDialog):
             self.confirm.setDefault(True)
             self.buttons.addWidget(self.confirm)
         self.setLayout(column(label(title, "title", wrap=True), *body, self.buttons, gap=14, margins=22))
+        self.resize(width, self.heightForWidth(width))
 
 
 def reader(text: str, name: str) -> QPlainTextEdit:

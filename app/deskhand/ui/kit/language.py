@@ -50,7 +50,9 @@ def description_of(manifest: "Manifest") -> str:
 
 
 def size_text(size: float) -> str:
-    return QLocale().formattedDataSize(int(size), 1, QLocale.DataSizeFormat.DataSizeSIFormat)
+    return QLocale().formattedDataSize(
+        int(size), int(size >= 10**9 or size < 10**7), QLocale.DataSizeFormat.DataSizeSIFormat
+    )
 
 
 def seconds_text(seconds: float | None) -> str:
@@ -59,10 +61,13 @@ def seconds_text(seconds: float | None) -> str:
     return f"{seconds * 1000:.0f} ms" if seconds < 1 else f"{seconds:.1f} s"
 
 
+def day_text(day: date) -> str:
+    return QLocale().toString(QDate(day.year, day.month, day.day), tr("d MMM"))
+
+
 def time_text(timestamp: float, brief: bool = False) -> str:
     """The time if it is today; else the day, and the time too unless `brief`."""
     moment = datetime.fromtimestamp(timestamp)
     if moment.date() == date.today():
         return f"{moment:%H:%M}"
-    day = QLocale().toString(QDate(moment.year, moment.month, moment.day), tr("d MMM"))
-    return day if brief else f"{day} {moment:%H:%M}"
+    return day_text(moment) if brief else f"{day_text(moment)} {moment:%H:%M}"

@@ -17,6 +17,13 @@ def is_link(address: str) -> bool:
     return QUrl(address).scheme() in ("http", "https", "mailto")
 
 
+def destination(url: QUrl) -> str:
+    """Encoded and without a user name, so that neither can pass for another site."""
+    plain = QUrl(url)
+    plain.setUserInfo("")
+    return plain.toEncoded().toStdString()
+
+
 def open_link(url: QUrl) -> None:
     if is_link(url.toString()):
         QDesktopServices.openUrl(url)
@@ -79,4 +86,4 @@ class Text(QTextBrowser):
         self.setFixedHeight(math.ceil(self.document().size().height()))
 
     def _show_destination(self, url: QUrl) -> None:
-        QToolTip.showText(QCursor.pos(), "" if url.isEmpty() else tip(bytes(url.toEncoded().data()).decode()))
+        QToolTip.showText(QCursor.pos(), "" if url.isEmpty() else tip(destination(url)))

@@ -1,5 +1,6 @@
 """One call in full: why it was chosen, what it was given, how long it took and what came of it."""
 
+import html
 import json
 from collections.abc import Iterator, Mapping
 from itertools import islice
@@ -10,39 +11,36 @@ from deskhand.ui.kit.controls import Bar, Elided, copy_tool, label, picture, sho
 from deskhand.ui.kit.files import home_relative
 from deskhand.ui.kit.language import seconds_text, time_text, title_of, tr
 from deskhand.ui.kit.layout import Item, row
-from deskhand.ui.kit.text import Text, escaped
-from deskhand.ui.kit.theme import colours
+from deskhand.ui.kit.text import Text
 from deskhand.ui.log.entries import status_names
 
 _ITEMS = 4
 _LINES = 40
 
 
+def _line(name: str, text: str, depth: int) -> str:
+    return (
+        f'<div style="margin-left: {12 * depth}px; line-height: 125%; font-size: 9pt">'
+        f'<span class="muted">{html.escape(shorten(name, 60))}</span> {html.escape(shorten(text, 200))}</div>'
+    )
+
+
 def _outline(value: Any, name: str = "", depth: int = 0) -> Iterator[str]:
     """HTML lines that show the start of a value of any size."""
-    indent = f"margin-left: {10 * depth}px;"
+    items = value if isinstance(value, list) else [value]
+    if not any(isinstance(item, dict | list) for item in items[:_ITEMS]):
+        yield _line(name, ", ".join(home_relative(str(item)[:400]) for item in items[:60]), depth)
+        return
     if name:
-        yield escaped(
-            shorten(name, 60), f"{indent} color: {colours['muted']}; font-size: 9pt; margin-top: 3px"
-        )
+        yield _line(name, "", depth)
     if isinstance(value, dict):
-        for key, item in value.items():
-            if item not in (None, "", [], {}):
-                yield from _outline(item, str(key), depth + bool(name))
-    elif isinstance(value, list) and any(isinstance(item, dict | list) for item in value[:_ITEMS]):
-        for item in value[:_ITEMS]:
-            yield from _outline(item, "", depth + 1)
-        if len(value) > _ITEMS:
-            yield escaped(
-                tr("and {count} more", count=len(value) - _ITEMS), f"{indent} color: {colours['muted']}"
-            )
+        parts = [(str(key), item) for key, item in value.items() if item not in (None, "", [], {})]
     else:
-        text = (
-            ", ".join(home_relative(str(item)) for item in value[:60])
-            if isinstance(value, list)
-            else str(value)
-        )
-        yield escaped(shorten(home_relative(" ".join(text[:400].split())), 200), indent)
+        parts = [("", item) for item in items[:_ITEMS]]
+    for key, item in parts:
+        yield from _outline(item, key, depth + bool(name))
+    if len(items) > _ITEMS:
+        yield _line(tr("and {count} more", count=len(items) - _ITEMS), "", depth + 1)
 
 
 def _section(title: str, value: Any) -> list[Item]:

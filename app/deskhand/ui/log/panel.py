@@ -90,7 +90,9 @@ class LogPanel(Panel):
             self._wanted = wanted
             log = self._session.core.log
             self._session.tasks.run(
-                self, lambda: log.get(entry.id), lambda call: wanted == self._wanted and self._show(call)
+                self,
+                lambda: log.get(entry.id),
+                lambda call: self._show(call) if wanted == self._wanted else None,
             )
 
     def redraw(self) -> None:

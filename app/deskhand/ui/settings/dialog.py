@@ -3,9 +3,9 @@
 from collections.abc import Callable
 
 from PySide6.QtCore import QSize, Qt
-from PySide6.QtWidgets import QDialog, QListWidget, QListWidgetItem, QWidget
+from PySide6.QtWidgets import QDialog, QListWidgetItem, QWidget
 
-from deskhand.ui.kit.controls import label, tool
+from deskhand.ui.kit.controls import Lines, label, tool
 from deskhand.ui.kit.language import tr
 from deskhand.ui.kit.layout import Panel, column, refill, row
 from deskhand.ui.kit.theme import icon
@@ -37,7 +37,7 @@ class SettingsDialog(QDialog):
         self.setWindowTitle(tr("Settings"))
         self._session = session
         self._title, self._holder = label("", "title"), column()
-        self.contents = QListWidget(accessibleName=tr("Settings"), iconSize=QSize(18, 18))
+        self.contents = Lines(tr("Settings"))
         for title, image, _ in _pages().values():
             QListWidgetItem(icon(image), title, self.contents)
         side = Panel("side", column(self.contents, margins=(10, 14, 10, 10)))

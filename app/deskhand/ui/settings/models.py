@@ -50,7 +50,9 @@ class ModelsPage(Page):
 
     def _show(self, entries: list["Entry"], recommended: "Entry", selected: str | None) -> None:
         state = self.session.model
-        problem = self.session.downloads.problem or (state.detail if state and not state.usable else "")
+        problem = self.session.downloads.problem or (
+            state.detail if state and state.phase == "failed" else ""
+        )
         lines = [self._line(entry, entry.id == selected, entry == recommended) for entry in entries]
         if selected and all(entry.id != selected for entry in entries):
             lines.append(setting(Path(selected).name, tr("Your own file"), label(tr("In use"), "badge")))

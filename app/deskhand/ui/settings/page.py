@@ -1,11 +1,12 @@
 """What the pages of Settings are made of."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
+from functools import partial
 
-from PySide6.QtCore import QUrl
+from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QWidget
 
-from deskhand.ui.kit.controls import field, label
+from deskhand.ui.kit.controls import Action, field, label
 from deskhand.ui.kit.dialogs import inform
 from deskhand.ui.kit.language import tr
 from deskhand.ui.kit.layout import Item, Panel, Scrolled, add, column, refill, row
@@ -17,6 +18,9 @@ def setting(title: str, note: str, *controls: Item) -> Item:
     words = column(label(title, wrap=True), *([label(note, "small", wrap=True)] if note else []), gap=2)
     line = row(words, *controls, gap=10, margins=(14, 10, 14, 10))
     line.setStretch(0, 1)
+    for control in controls:
+        if isinstance(control, QWidget):
+            line.setAlignment(control, Qt.AlignmentFlag.AlignVCenter)
     return line
 
 
@@ -43,33 +47,32 @@ class Page(Scrolled):
     def refresh(self) -> None:
         """Show what is true now."""
 
-    def change(self, work: Callable[[], object]) -> None:
-        """Do `work` in the background, then refresh."""
+    def change(self, work: Action, busy: QWidget | None = None, then: Action | None = None) -> None:
+        """Do `work` in the background, with `busy` disabled meanwhile; then refresh."""
 
-        def done(result: object) -> None:
+        def end(problem: str = "") -> None:
+            if busy:
+                busy.setEnabled(True)
+            if problem:
+                inform(self, tr("That did not work"), problem)
+                return
+            if then:
+                then()
             self.session.settings_changed.emit()
             self.refresh()
 
-        self.session.tasks.run(self, work, done)
+        if busy:
+            busy.setEnabled(False)
+        self.session.tasks.run(self, work, lambda _: end(), end)
 
     def text_setting(self, title: str, about: str, key: str, hint: str = "") -> Item:
         def save() -> None:
-            if not line.isModified():
-                return
-            line.setModified(False)
-            text = line.text().strip()
-            if (
-                text
-                and key.endswith(".url")
-                and not (QUrl(text).scheme() in ("http", "https") and QUrl(text).host())
-            ):
-                inform(
-                    self,
-                    tr("That did not work"),
-                    tr("Write the whole address, such as {example}.", example=hint),
-                )
-            else:
-                self.session.set(key, text or None)
+            from deskhand.store.preferences import set_typed
+
+            if line.isModified():
+                line.setModified(False)
+                work = partial(set_typed, self.core.settings, key, line.text())
+                self.session.tasks.run(self, work, lambda _: self.session.settings_changed.emit())
 
         line = field(title, self.core.settings.get(key) or "", hint)
         line.setFixedWidth(250)

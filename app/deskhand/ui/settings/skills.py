@@ -1,17 +1,30 @@
-"""The skills by group, with a switch each."""
+"""The skills by group, with a switch each; and adding, removing and rolling back the user's own."""
 
 from collections import defaultdict
 from functools import partial
+from pathlib import Path
 from typing import TYPE_CHECKING
 
+from PySide6.QtCore import QLocale
 from PySide6.QtWidgets import QCheckBox
 
-from deskhand.ui.kit.controls import delay, field, picture, shorten, switch
-from deskhand.ui.kit.dialogs import confirm
-from deskhand.ui.kit.language import description_of, title_of, tr
-from deskhand.ui.kit.layout import Item, column, refill
+from deskhand.ui.kit.controls import (
+    Action,
+    button,
+    delay,
+    field,
+    label,
+    picture,
+    shorten,
+    show_menu,
+    switch,
+    tool,
+)
+from deskhand.ui.kit.dialogs import ask_line, confirm, inform
+from deskhand.ui.kit.files import open_path, pick_file, pick_folder
+from deskhand.ui.kit.language import description_of, time_text, title_of, tr
+from deskhand.ui.kit.layout import Item, column, refill, row
 from deskhand.ui.session import Session
-from deskhand.ui.settings.consent import permission_lines
 from deskhand.ui.settings.page import Page, group, note, setting
 
 if TYPE_CHECKING:
@@ -25,8 +38,9 @@ class SkillsPage(Page):
         super().__init__(session)
         self.switches: dict[str, QCheckBox] = {}
         self.search = field(tr("Find a skill"), hint=tr("Find a skill"), image="search")
+        self._add = button(tr("Add a skill"), self._offer_sources, image="new")
         self._groups = column(gap=10)
-        self.fill(self.search, self._groups)
+        self.fill(row(self.search, self._add), self._groups)
         typing = delay(self, 120, self.refresh)
         self.search.textChanged.connect(lambda: typing.start())
 
@@ -37,17 +51,17 @@ class SkillsPage(Page):
         snapshot, words = self.core.registry.snapshot, self.search.text().strip().lower()
         skills = [
             skill
-            for skill in sorted(
-                snapshot.skills.values(), key=lambda s: (s.source == "builtin", s.manifest.group, s.name)
-            )
+            for skill in snapshot.skills.values()
             if words in f"{skill.name} {title_of(skill.name)} {description_of(skill.manifest)}".lower()
         ]
+        skills.sort(key=lambda skill: (skill.source == "builtin", skill.manifest.group, skill.name))
         self.switches = {}
         groups = defaultdict(list)
         for skill in skills[:_MOST_SHOWN]:
             groups[skill.manifest.group].append(self._line(skill, skill.name in enabled))
         broken = [
-            setting(folder.name, problem, picture("error")) for folder, problem in snapshot.problems.items()
+            setting(folder.name, shorten(problem, 600), picture("error"), self._folder_tool(folder))
+            for folder, problem in snapshot.problems.items()
         ]
         hidden = len(skills) - _MOST_SHOWN
         refill(
@@ -58,25 +72,114 @@ class SkillsPage(Page):
             *([] if skills else [note(tr("Nothing found"))]),
         )
 
+    def _folder_tool(self, folder: Path) -> Item:
+        return tool("folder", tr("Show in folder"), partial(open_path, self, folder))
+
     def _line(self, skill: "Skill", on: bool) -> Item:
         title = title_of(skill.name)
-        self.switches[skill.name] = toggle = switch(title, on, partial(self._switch, skill))
-        return setting(title, shorten(description_of(skill.manifest), 240), toggle)
+        self.switches[skill.name] = switch(title, on, partial(self._switch, skill))
+        controls: list[Item] = []
+        if skill.source != "builtin":
+            if self.core.registry.on_trial(skill.name):
+                controls.append(label(tr("On trial"), "alert"))
+            more = tool(
+                "more", tr("More for {name}", name=title), lambda: show_menu(more, self._actions(skill))
+            )
+            controls += [label(shorten(skill.manifest.version, 16), "small"), more]
+        return setting(
+            title, shorten(description_of(skill.manifest), 240), *controls, self.switches[skill.name]
+        )
+
+    def _permissions(self, name: str) -> list[str]:
+        from deskhand.registry.consent import in_words
+
+        return in_words(self.core.registry.asks(name), tr)
 
     def _switch(self, skill: "Skill", on: bool) -> None:
-        def apply() -> None:
-            self.core.registry.switch(skill.name, on)
-            self.switches[skill.name].setChecked(on)
+        registry, asked = self.core.registry, self.core.registry.asks(skill.name)
 
-        asked = skill.manifest.permissions.asked()
+        def apply() -> None:
+            # An edit while the dialog was open may ask for more than was shown.
+            if registry.asks(skill.name) == asked:
+                registry.switch(skill.name, on)
+            self.switches[skill.name].setChecked(skill.name in registry.enabled())
+
         if on and asked and skill.source != "builtin":
             self.switches[skill.name].setChecked(False)
-            confirm(
-                self,
-                tr("{name} asks to:", name=title_of(skill.name)),
-                permission_lines(asked),
-                tr("Allow"),
-                apply,
-            )
+            title = tr("{name} asks to:", name=title_of(skill.name))
+            confirm(self, title, self._permissions(skill.name), tr("Allow"), apply)
         else:
             apply()
+
+    def _actions(self, skill: "Skill") -> list[tuple[str, Action]]:
+        registry, name = self.core.registry, skill.name
+        trial = registry.on_trial(name)
+        allowed = "\n".join(self._permissions(name)) or tr("It asks for no permission.")
+        actions: list[tuple[str, Action]] = [
+            (tr("Permissions"), partial(inform, self, tr("{name} asks to:", name=title_of(name)), allowed)),
+            (
+                tr("End its trial") if trial else tr("Put on trial: ask before each call"),
+                partial(self.change, partial(registry.set_trial, name, not trial)),
+            ),
+        ]
+        if skill.source == "mcp":
+            return [*actions, (tr("Timeout…"), partial(self._ask_timeout, skill))]
+        actions += [
+            (
+                tr("Go to version {version} of {time}", version=kept.version, time=time_text(kept.added)),
+                partial(self.change, partial(registry.roll_back, name, kept.id)),
+            )
+            for kept in registry.versions(name)
+            if not kept.live
+        ]
+        if skill.origin:
+            actions.append((tr("Show in folder"), partial(open_path, self, skill.origin)))
+        return [*actions, (tr("Remove"), partial(self._remove, name))]
+
+    def _ask_timeout(self, skill: "Skill") -> None:
+        def keep(typed: str) -> None:
+            from deskhand.assistant.workshop import servers
+
+            seconds, _ = QLocale().toDouble(typed)
+            servers.set_timeout(self.core, skill.name, seconds)
+
+        ask_line(
+            self,
+            title_of(skill.name),
+            tr("Seconds that a call may take"),
+            lambda typed: self.change(partial(keep, typed)),
+            f"{skill.manifest.timeout:g}",
+        )
+
+    def _offer_sources(self) -> None:
+        title = tr("Add a skill")
+        show_menu(
+            self._add,
+            [
+                (tr("From a folder…"), lambda: pick_folder(self, title, self.add)),
+                (tr("From a zip file…"), lambda: pick_file(self, title, self.add, "*.zip")),
+                (
+                    tr("From a git URL…"),
+                    lambda: ask_line(self, title, tr("The repository's address"), self.add),
+                ),
+            ],
+        )
+
+    def add(self, source: Path | str) -> None:
+        def install() -> None:
+            from deskhand.assistant.workshop import install
+
+            install.add(self.core, str(source).strip(), self.session.approve, say=tr)
+
+        self.change(install, busy=self._add)
+
+    def _remove(self, name: str) -> None:
+        def remove() -> None:
+            from deskhand.assistant.workshop import install
+
+            install.remove(self.core, name)
+
+        kept = [tr("Its folder is put aside, not deleted.")]
+        confirm(
+            self, tr("Remove {name}", name=title_of(name)), kept, tr("Remove"), partial(self.change, remove)
+        )

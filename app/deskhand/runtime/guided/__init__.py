@@ -1,0 +1,1 @@
+"""Runs Agent Skills, which have instructions and no entry point."""

@@ -1,0 +1,1 @@
+"""Tools of MCP servers. The SDK is imported only when a server is first used."""

@@ -1,0 +1,66 @@
+"""MCP servers, whose tools become skills."""
+
+from functools import partial
+
+from PySide6.QtWidgets import QPlainTextEdit
+
+from deskhand.assistant.workshop import servers
+from deskhand.ui.kit.controls import button, label, picture, shorten, tool
+from deskhand.ui.kit.dialogs import confirm
+from deskhand.ui.kit.language import tr
+from deskhand.ui.kit.layout import Item, column, refill, row
+from deskhand.ui.session import Session
+from deskhand.ui.settings.page import Page, group, note, setting
+
+_EXAMPLE = '{"mcpServers": {"time": {"command": "python", "args": ["-m", "mcp_server_time"]}}}'
+
+
+class ServersPage(Page):
+    def __init__(self, session: Session) -> None:
+        super().__init__(session)
+        self._listed = column()
+        self.configuration = QPlainTextEdit(placeholderText=_EXAMPLE, tabChangesFocus=True)
+        self.configuration.setAccessibleName(tr("Add a server"))
+        self.configuration.setFixedHeight(130)
+        self._add = button(tr("Add"), self._add_pasted, "primary")
+        about = tr(
+            "Each tool of an MCP server becomes a skill, with its own switch under Skills. "
+            "A local server runs in the sandbox, with only what you allow."
+        )
+        how = tr(
+            "Paste its mcpServers JSON. Write a secret as {example}, and save it under Secrets.",
+            example="${NAME}",
+        )
+        self.fill(
+            note(about),
+            self._listed,
+            label(tr("Add a server"), "section"),
+            label(how, "small", wrap=True),
+            self.configuration,
+            row(None, self._add),
+        )
+
+    def refresh(self) -> None:
+        self.session.tasks.run(self, partial(servers.listed, self.core), self._show)
+
+    def _show(self, listed: list[servers.Listed]) -> None:
+        refill(self._listed, *([group("", map(self._line, listed))] if listed else []))
+
+    def _line(self, server: servers.Listed) -> Item:
+        again = partial(servers.refresh, self.core, server.name, self.session.approve)
+        return setting(
+            server.name,
+            "\n".join(filter(None, (shorten(server.target, 200), server.problem))),
+            label(tr("Tools: {count}", count=len(server.skills)), "small"),
+            picture("error" if server.problem else "ok"),
+            tool("again", tr("List its tools again"), partial(self.change, again)),
+            tool("trash", tr("Remove {name}", name=server.name), partial(self._remove, server.name)),
+        )
+
+    def _add_pasted(self) -> None:
+        add = partial(servers.add, self.core, self.configuration.toPlainText(), self.session.approve, say=tr)
+        self.change(add, busy=self._add, then=self.configuration.clear)
+
+    def _remove(self, name: str) -> None:
+        remove = partial(self.change, partial(servers.remove, self.core, name))
+        confirm(self, tr("Remove {name}", name=name), [tr("Its skills go with it.")], tr("Remove"), remove)

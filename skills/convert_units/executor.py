@@ -1,0 +1,72 @@
+import re
+from fractions import Fraction
+from typing import Any
+
+import pint
+
+from deskhand.sdk import Context, Json, SkillError
+from deskhand.sdk.numbers import decimal_text
+
+from .vocabulary import UNITS, take_ingredient, terms, unit
+
+_DIGITS = 7
+_OTHER_SCALE = {UNITS.degC: UNITS.degF, UNITS.degF: UNITS.degC}
+
+
+def run(args: Json, ctx: Context) -> Json:
+    quantity, ingredient, density = take_ingredient(args["quantity"].strip())
+    wanted, other_ingredient, other_density = take_ingredient(args["to"].strip())
+    ingredient, density = (ingredient, density) if ingredient else (other_ingredient, other_density)
+    *larger, smallest = re.split(r" and |和", wanted, maxsplit=1)
+    target = unit(smallest, "to")
+    given = terms(quantity)
+    converted = [_convert(amount, written, smallest, target, density) for amount, written in given]
+    value = sum((part for part, _ in converted), Fraction(0))
+    exact = all(sure for _, sure in converted)
+    number, whole = _rounded(value, exact)
+    result = _joined(number, smallest)
+    if larger:
+        size, _ = _convert(Fraction(1), larger[0], smallest, target, None)
+        result = f"{_joined(str(value // size), larger[0])} {_joined(_rounded(value % size, exact)[0], smallest)}"
+    source = " ".join(_joined(decimal_text(amount, True, _DIGITS)[0], written) for amount, written in given)
+    source += f" ({ingredient})" if ingredient else ""
+    return {"source": source, "result": result, "value": number, "unit": smallest, "exact": whole}
+
+
+def _rounded(value: Fraction, exact: bool) -> tuple[str, bool]:
+    number, whole = decimal_text(value, exact, _DIGITS if exact else 4)
+    # An exact value with dozens of digits comes from a constant such as pi.
+    return (number, whole) if len(number.partition(".")[2].lstrip("0")) <= 10 else decimal_text(value, False, _DIGITS)
+
+
+def _joined(number: str, written: str) -> str:
+    return f"{number} {written}".replace("hundred_km", "100 km")
+
+
+def _convert(amount: Fraction, written: str, wanted: str, target: Any, density: Any) -> tuple[Fraction, bool]:
+    """The amount in the target unit, and whether that rests on definitions alone."""
+    source = unit(written, "quantity")
+    if source == UNITS.degree and target in _OTHER_SCALE:
+        source = _OTHER_SCALE[target]
+    # Beside a volume, an ounce is a fluid ounce.
+    if density is None and {source, target} != {UNITS.ounce}:
+        if source == UNITS.ounce and target.is_compatible_with("liter"):
+            source = UNITS.fluid_ounce
+        elif target == UNITS.ounce and source.is_compatible_with("liter"):
+            target = UNITS.fluid_ounce
+    quantity = UNITS.Quantity(amount, source)
+    if source.is_compatible_with(target):
+        if source.is_compatible_with("kelvin") and quantity.m_as("kelvin") < 0:
+            raise SkillError("invalid_argument", "That is colder than absolute zero.", "quantity")
+        return Fraction(quantity.m_as(target)), True
+    kinds = {str(UNITS.get_dimensionality(each)) for each in (source, target)}
+    try:
+        if density is not None:
+            return Fraction((quantity * density if source.is_compatible_with("liter") else quantity / density).m_as(target)), False
+        if kinds == {"[length] ** 2", "1 / [length] ** 2"} and amount:  # fuel economy
+            return Fraction((1 / quantity).m_as(target)), True
+    except pint.PintError:
+        pass
+    hint = " Name the ingredient, as in “2 cups of flour”." if kinds == {"[mass]", "[length] ** 3"} else ""
+    message = f"“{written}” and “{wanted}” measure different things.{hint}"
+    raise SkillError("invalid_argument", message, "quantity" if hint else "to", "a unit of the same kind")

@@ -1,0 +1,90 @@
+from contextlib import ExitStack
+from pathlib import Path
+
+import pikepdf
+
+from deskhand.sdk import Context, Json, SkillError, changes
+from deskhand.sdk.reading.faults import parsing
+
+from . import pages as editing
+from .pictures import shrink_pictures
+
+_ANGLES = {"right": 90, "left": -90, "180": 180}
+
+
+def run(args: Json, ctx: Context) -> Json:
+    paths, action = [Path(file) for file in args["files"]], args["action"]
+    if action == "merge" and len(paths) < 2:
+        raise SkillError("missing_argument", "Which PDFs should be merged? It takes two or more.", "files")
+    if action in ("keep", "remove") and not args.get("pages"):
+        raise SkillError("missing_argument", "Which pages?", "pages", "page numbers", "1-3, 5")
+    made: list[tuple[Path, int]] = []
+    after = 0
+    with ExitStack() as stack:
+        sources = [stack.enter_context(_open(path, args.get("password"))) for path in paths]
+        # A copy of a protected file is protected too.
+        protected = args.get("password") if any(pdf.is_encrypted for pdf in sources) else None
+        jobs = [(paths[0], editing.merge(sources))] if action == "merge" else zip(paths, sources, strict=True)
+        for path, source in jobs:
+            with parsing(path):
+                for label, pdf in _edit(source, args, ctx):
+                    file = ctx.scratch / str(len(made)) / f"{path.stem[:60]} ({label[:30]}).pdf"
+                    _save(pdf, file, protected)
+                    ctx.progress(f"Made {file.name}")
+                    if action != "compress" or file.stat().st_size < path.stat().st_size:
+                        made.append((file, len(pdf.pages)))
+                    after += min(file.stat().st_size, path.stat().st_size) if action == "compress" else file.stat().st_size
+    sizes = [file.stat().st_size for file, _ in made]
+    done = changes.apply(ctx, [changes.creation(ctx, file, args.get("save_as")) for file, _ in made]) if made else []
+    files = [
+        {"path": change["path"], "name": Path(change["path"]).name, "page_count": count, "bytes": size}
+        for change, (_, count), size in zip(done, made, sizes, strict=True)
+    ]
+    before = sum(path.stat().st_size for path in paths)
+    return {"action": action, "files": files, "bytes_before": before, "bytes_after": after}
+
+
+def _open(path: Path, password: str | None) -> pikepdf.Pdf:
+    with parsing(path):
+        for attempt in dict.fromkeys(["", password or ""]):
+            try:
+                return pikepdf.open(path, password=attempt)
+            except pikepdf.PasswordError:
+                continue
+    message = f"That password does not open {path.name}." if password else f"{path.name} needs a password."
+    raise SkillError("password_required", message, "password")
+
+
+def _edit(pdf: pikepdf.Pdf, args: Json, ctx: Context) -> editing.Results:
+    action, wanted, count = args["action"], args.get("pages", ""), len(pdf.pages)
+    if action == "split":
+        for part in editing.parts(wanted, count):
+            yield editing.label(part), editing.pick(pdf, part)
+    elif action == "keep":
+        numbers = editing.select(wanted, count)
+        yield editing.label(numbers), editing.pick(pdf, numbers)
+    elif action == "remove":
+        unwanted = set(editing.select(wanted, count))
+        if len(unwanted) == count:
+            raise SkillError("invalid_argument", "That would leave no page.", "pages", "some of the pages", "1")
+        yield "shortened", editing.pick(pdf, [number for number in range(1, count + 1) if number not in unwanted])
+    elif action == "rotate":
+        for number in editing.select(wanted, count):
+            pdf.pages[number - 1].rotate(_ANGLES[args["turn"]], relative=True)
+        yield "rotated", pdf
+    elif action == "compress":
+        shrink_pictures(pdf, ctx)
+        yield "compressed", pdf
+    else:
+        yield "merged", pdf
+
+
+def _save(pdf: pikepdf.Pdf, file: Path, password: str | None) -> None:
+    file.parent.mkdir(exist_ok=True)
+    # To a stream, since pikepdf sets the mode of a file that it names itself, which the sandbox forbids.
+    with file.open("wb") as stream:
+        pdf.save(
+            stream,
+            object_stream_mode=pikepdf.ObjectStreamMode.generate,
+            encryption=pikepdf.Encryption(user=password, owner=password) if password else None,
+        )

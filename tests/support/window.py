@@ -1,0 +1,148 @@
+"""Driving the window as a user does: with keys, clicks and drops."""
+
+import os
+from PySide6.QtCore import QMimeData, QPoint, QPointF, Qt, QUrl
+from PySide6.QtGui import QDragEnterEvent, QDropEvent
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import (
+    QAbstractButton,
+    QApplication,
+    QDialog,
+    QLabel,
+    QLineEdit,
+    QPlainTextEdit,
+    QTextBrowser,
+)
+from reportlab.pdfgen.canvas import Canvas
+
+from deskhand.assistant.core import Core
+from deskhand.calls import Call, Envelope, new_id
+from deskhand.events import Message
+from deskhand.ui.app import application
+from deskhand.ui.shell import Shell
+
+
+def write_pdf(path, *pages, password=None):
+    canvas = Canvas(str(path), encrypt=password)
+    for page in pages:
+        lines = canvas.beginText(60, 760)
+        lines.textLines(page)
+        canvas.drawText(lines)
+        canvas.showPage()
+    canvas.save()
+    return path
+
+
+def words_of(widget):
+    """All the text that can be seen in a widget."""
+    readers = {
+        QLabel: QLabel.text,
+        QTextBrowser: QTextBrowser.toPlainText,
+        QPlainTextEdit: QPlainTextEdit.toPlainText,
+    }
+    return "\n".join(
+        read(part) for kind, read in readers.items() for part in widget.findChildren(kind) if part.isVisible()
+    )
+
+
+class User:
+    def __init__(self, qtbot):
+        self._qtbot = qtbot
+        self.shell = None
+
+    def start(self, welcomed=True):
+        self.core = Core()
+        if welcomed:
+            self.core.settings.set("window.welcomed", True)
+        self.shell = Shell(application(), self.core)
+        self.session = self.shell.session
+        self.shell.start()
+        return self
+
+    def quit(self):
+        if self.shell:
+            self.shell.close()
+            self.core.close()
+            self.shell = None
+
+    def restart(self):
+        self.quit()
+        self.start(welcomed=False)
+
+    @property
+    def window(self):
+        return self.shell.window
+
+    @property
+    def pane(self):
+        return self.window.pane
+
+    def wait(self, condition):
+        self._qtbot.waitUntil(lambda: bool(condition()), timeout=int(os.environ.get("W", 200_000)))
+        return condition()
+
+    def wait_for_reply(self):
+        self.wait(lambda: not self.session.jobs.running)
+        return self.core.chats.messages(self.pane.chat)[-1]
+
+    def see(self, text, within=None):
+        self.wait(lambda: text in words_of(within or self.window))
+
+    def find(self, kind, within=None):
+        return self.wait(lambda: [w for w in (within or self.window).findChildren(kind) if w.isVisible()])[-1]
+
+    def dialog(self, kind=QDialog):
+        return self.find(kind)
+
+    def click(self, name, within=None):
+        def named():
+            buttons = (within or self.window).findChildren(QAbstractButton)
+            return [button for button in buttons if button.accessibleName() == name and button.isVisible()]
+
+        self.wait(named)[-1].click()
+
+    def press(self, keys):
+        self.window.activateWindow()
+        self.wait(self.window.isActiveWindow)
+        QTest.keySequence(QApplication.focusWidget() or self.window, keys)
+
+    def say(self, text):
+        self.pane.composer.editor.insertPlainText(text)
+        QTest.keyClick(self.pane.composer.editor, Qt.Key.Key_Return)
+
+    def drop(self, *paths, on=None):
+        """Through the native window, so that Qt itself finds the widget that takes the drop."""
+        data = QMimeData()
+        data.setUrls([QUrl.fromLocalFile(str(path)) for path in paths])
+        target = on or self.pane.composer.editor
+        point = target.mapTo(self.window, QPoint(8, 8))
+        how = (
+            Qt.DropAction.CopyAction | Qt.DropAction.MoveAction,
+            data,
+            Qt.MouseButton.LeftButton,
+            Qt.KeyboardModifier.NoModifier,
+        )
+        for event in (QDragEnterEvent(point, *how), QDropEvent(QPointF(point), *how)):
+            QApplication.sendEvent(self.window.windowHandle(), event)
+        return event
+
+    def save_as(self, path):
+        dialog = self.dialog()
+        dialog.findChild(QLineEdit, "fileNameEdit").setText(str(path))
+        dialog.accept()
+        self.wait(lambda: path.exists() and path.stat().st_size)
+
+    def run(self, skill, **arguments):
+        """As the skill's form does."""
+        self.pane.run(skill, arguments)
+
+    def exchange(self, asked, answer, data=None, chat=None, **fields):
+        """Put a finished turn in the store, and open its chat."""
+        chat, request = chat or self.core.chats.create(), new_id()
+        self.core.chats.add(Message(chat, "user", asked, request))
+        if data is not None:
+            self.core.log.save(Call("own_skill", {}, request, chat, envelope=Envelope("ok", data)))
+        reply = self.core.chats.add(Message(chat, "assistant", answer, request, **fields))
+        self.pane.open(chat)
+        self.wait(lambda: len(self.pane.conversation.views) >= 2)
+        return reply

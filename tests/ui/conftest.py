@@ -1,0 +1,25 @@
+import pytest
+from PySide6.QtGui import QDesktopServices
+
+from tests.support.window import User
+
+
+@pytest.fixture
+def newcomer(qtbot, home, real_model):
+    """A user who has not started Deskhand yet."""
+    person = User(qtbot)
+    yield person
+    person.quit()
+
+
+@pytest.fixture
+def user(newcomer):
+    return newcomer.start()
+
+
+@pytest.fixture(autouse=True)
+def opened(monkeypatch):
+    """What would have been handed to the desktop to open."""
+    urls = []
+    monkeypatch.setattr(QDesktopServices, "openUrl", urls.append)
+    return urls

@@ -1,0 +1,103 @@
+import json
+
+from PySide6.QtCore import Qt
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QLineEdit
+
+from deskhand.events import Message, TextWritten
+from tests.support.window import words_of
+
+
+def titles(user):
+    chats = user.window.sidebar.list
+    return [chats.item(at).text() for at in range(chats.count())]
+
+
+def long_chat(user, count):
+    chat = user.core.chats.create()
+    with user.core.database.write():
+        for n in range(count):
+            user.core.chats.add(
+                Message(chat, ("user", "assistant")[n % 2], f"message {n} 编号", f"r{n // 2}")
+            )
+    return chat
+
+
+def test_rename_pin_delete_and_undo(user):
+    older = user.exchange("older", "a").chat
+    user.exchange("newer", "b")
+    user.press("Alt+Down")
+    assert user.pane.chat == older
+    user.press("F2")
+    line = user.dialog().findChild(QLineEdit)
+    QTest.keyClicks(line, "Taxes")
+    QTest.keyClick(line, Qt.Key.Key_Return)
+    user.press("Ctrl+P")
+    assert titles(user) == ["Taxes", "newer"]
+    user.press("Ctrl+Shift+D")
+    assert titles(user) == ["newer"]
+    user.click("Undo")
+    assert (titles(user), user.pane.chat) == (["Taxes", "newer"], older)
+    user.press("Ctrl+Shift+D")
+    user.click("Dismiss")
+    user.wait(lambda: not user.core.chats.messages(older))
+
+
+def test_search_leads_to_an_old_message_and_back_to_the_latest(user):
+    chat = user.exchange("the start", "我们的会议在周三").chat
+    for n in range(30):
+        user.core.chats.add(Message(chat, "user", f"later {n}", f"r{n}"))
+    user.window.new_chat()
+    user.window.sidebar.search.setText("会议")
+    user.wait(lambda: titles(user) == ["我们的会议在周三"])
+    user.window.sidebar.list.setCurrentRow(0)
+    user.see("我们的会议在周三", user.pane)
+    user.click("Latest messages")
+    user.see("later 29", user.pane)
+
+
+def test_editing_and_regenerating_lose_nothing_after_a_restart(user):
+    user.exchange("first wording", "first answer")
+    user.pane.composer.editor.insertPlainText("a draft")
+    user.click("Edit and resend")
+    user.say(", better")
+    user.wait_for_reply()
+    user.click("Regenerate")
+    user.wait_for_reply()
+    user.restart()
+    newest, edited, original = user.core.chats.all()
+    assert user.pane.chat == newest.id
+    assert [user.core.chats.messages(chat.id)[0].text for chat in (newest, edited)] == [
+        "first wording, better"
+    ] * 2
+    assert [m.text for m in user.core.chats.messages(original.id)] == ["first wording", "first answer"]
+    assert original.draft == "a draft"
+
+
+def test_export(user, tmp_path):
+    chat = user.exchange("question", "答案").chat
+    user.window.chat_actions.export(chat, ".json")
+    user.save_as(tmp_path / "chat.json")
+    assert json.loads((tmp_path / "chat.json").read_bytes())["messages"][1]["text"] == "答案"
+
+
+def test_streaming_into_2000_messages_touches_few_widgets_and_survives_switching_chats(user):
+    chat, conversation = long_chat(user, 2000), user.pane.conversation
+    user.pane.open(chat)
+
+    def stream(assistant, front):
+        for n in range(500):
+            front.emit(TextWritten(f"w{n} "))
+        front.cancel.wait()
+
+    user.session.jobs.submit(chat, "stream", stream)
+    user.see("w499")
+    user.window.new_chat()
+    user.pane.open(chat)
+    user.see(" ".join(f"w{n}" for n in range(500)))
+    user.wait(lambda: len(conversation.views) == 16)
+    bar = conversation.verticalScrollBar()
+    user.wait(lambda: bar.value() == bar.maximum() > 0)
+    bar.setValue(0)
+    user.see("message 1968 ")
+    assert len(conversation.views) == 32 and "message 1967 " not in words_of(conversation)

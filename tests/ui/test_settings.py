@@ -1,0 +1,175 @@
+import ast
+import json
+from pathlib import Path
+from string import Formatter
+
+from PySide6.QtCore import Qt
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import (
+    QAbstractButton,
+    QAbstractItemView,
+    QApplication,
+    QComboBox,
+    QLineEdit,
+    QPlainTextEdit,
+)
+
+import deskhand.ui
+from deskhand import paths
+from deskhand.engine.engine import Engine
+from deskhand.registry.consent import WORDINGS
+from deskhand.sdk import SkillError
+from deskhand.ui.kit.table import Table
+from deskhand.ui.welcome import Welcome
+from tests.support.keyring import fake_keyring
+from tests.support.window import words_of
+
+
+def named(page, kind, name):
+    return next(widget for widget in page.findChildren(kind) if widget.accessibleName() == name)
+
+
+def fill(page, name, text):
+    line = named(page, QLineEdit, name)
+    line.selectAll()
+    QTest.keyClicks(line, text)
+    QTest.keyClick(line, Qt.Key.Key_Return)
+
+
+def test_first_run_offers_a_model_shows_progress_and_says_why_it_failed(newcomer, monkeypatch):
+    def get(engine, model, progress, cancel):
+        progress("Downloading", 40, 100)
+        cancel.wait()
+        raise SkillError("cut", "The connection was cut.")
+
+    monkeypatch.setattr(Engine, "get", get)
+    user = newcomer.start(welcomed=False)
+    welcome, entry = user.dialog(Welcome), user.core.models.recommended()
+    [offer] = user.wait(lambda: [b for b in welcome.findChildren(QAbstractButton) if entry.title in b.text()])
+    assert offer.text().endswith("GB)")
+    offer.click()
+    user.see("40%", welcome)
+    user.click("Pause", welcome)
+    user.see("The connection was cut.", welcome)
+    user.click("What is 17.5% of 2340?", welcome)
+    assert user.pane.composer.text == "What is 17.5% of 2340?"
+    user.restart()
+    assert not user.window.findChildren(Welcome)
+
+
+def test_a_file_that_is_no_model_is_refused(user, tmp_path):
+    (tmp_path / "fake.gguf").write_text("not a model")
+    page = user.window.open_settings("models").page
+    user.click("Choose a file…", page)
+    user.save_as(tmp_path / "fake.gguf")
+    user.see("is not a GGUF model file")
+    assert user.core.models.selected is None
+
+
+def test_a_sign_stands_while_text_goes_to_another_machine(user):
+    page, sign = user.window.open_settings("models").page, user.window.header.signs.remote
+    fill(page, "Server", "https://models.example/v1")
+    user.wait(sign.isVisible)
+    assert sign.text() == "Text goes to models.example"
+    fill(page, "Server", "http://localhost:8080/v1")
+    user.wait(sign.isHidden)
+    fill(page, "Server", "nonsense")
+    user.see("takes an http or https address")
+    assert user.core.settings.get("endpoint.url") == "http://localhost:8080/v1"
+
+
+def test_consent_shows_the_permissions_and_a_broken_skill_its_error(user, write_skill):
+    write_skill(
+        "post_it", "def run(args, ctx): ...", permissions={"hosts": ["api.example.org"], "network": "direct"}
+    )
+    write_skill("no_code")
+    page = user.window.open_settings("skills").page
+    user.see("there is no executor.py", page)
+    for answer in ("Cancel", "Allow"):
+        assert "post_it" not in user.core.registry.enabled() and not page.switches["post_it"].isChecked()
+        user.click("Post it", page)
+        consent = user.dialog()
+        assert "Reach api.example.org" in words_of(consent) and "is not checked" in words_of(consent)
+        user.click(answer, consent)
+    user.wait(lambda: "post_it" in user.core.registry.enabled() and page.switches["post_it"].isChecked())
+
+
+def test_a_secret_goes_to_the_keyring_and_leaves_the_screen(newcomer, monkeypatch):
+    fake_keyring(monkeypatch)
+    user = newcomer.start()
+    page = user.window.open_settings("secrets").page
+    page.name.setText("TOKEN")
+    page.hosts.setText("api.example.org")
+    fill(page, "Value", "hunter2-value")
+    user.see("api.example.org", page)
+    assert user.core.secrets.get("TOKEN") == "hunter2-value" and page.value.text() == ""
+    user.click("Remove TOKEN", page)
+    user.click("Remove")
+    user.wait(lambda: not user.core.secrets.names())
+
+
+def test_privacy_has_the_switch_the_outbound_list_and_the_live_probe(user, monkeypatch):
+    user.core.outbound.record("fetch_webpage", "GET", "https://example.org/a", 200)
+    monkeypatch.setenv("DESKHAND_OFFLINE", "0")
+    page = user.window.open_settings("privacy").page
+    user.click("Offline", page)
+    assert user.core.settings.offline and user.window.header.signs.offline.isVisible()
+    assert page.findChild(Table).model().index(0, 3).data() == "GET https://example.org/a"
+    user.see("Skills open no network connection", page)
+
+
+def test_a_folder_is_indexed_and_its_unreadable_file_is_named(user, tmp_path):
+    (tmp_path / "good.txt").write_text("Some words to index.")
+    (tmp_path / "bad.pdf").write_bytes(b"%PDF-1.4 broken")
+    page = user.window.open_settings("folders").page
+    page.folders.add(tmp_path)
+    user.see("Searchable: 1. Waiting: 0.", page)
+    user.see("bad.pdf", page)
+    user.click(f"Remove {tmp_path.name}", page)
+    user.wait(lambda: not user.core.settings.folders)
+
+
+def test_theme_and_language_change_at_once_and_keep_the_draft(user):
+    user.pane.composer.editor.insertPlainText("draft")
+    page = user.window.open_settings().page
+    named(page, QComboBox, "Theme").setCurrentText("Dark")
+    assert QApplication.palette().window().color().lightness() < 50
+    named(page, QComboBox, "Language").setCurrentText("简体中文")
+    user.see("需要我做什么？")
+    assert user.pane.composer.text == "draft"
+
+
+def test_every_control_has_an_accessible_name(user):
+    user.exchange("ask", "```\ncode\n```", {"columns": ["a"], "rows": [[1]], "files": [{"path": "/a"}]})
+    settings = user.window.open_settings()
+    for at in range(settings.contents.count()):
+        settings.contents.setCurrentRow(at)
+        user.wait(lambda: len(words_of(settings.page)) > 100)
+        for kind in (QAbstractButton, QLineEdit, QPlainTextEdit, QComboBox, QAbstractItemView):
+            reachable = [
+                c
+                for c in user.window.findChildren(kind)
+                if c.isVisible() and c.focusPolicy() & Qt.FocusPolicy.TabFocus
+            ]
+            assert [control for control in reachable if not control.accessibleName()] == []
+
+
+def test_every_phrase_is_translated_with_the_same_fields():
+    chinese = json.loads((paths.bundled("resources") / "translations/zh_CN.json").read_bytes())
+    phrases = {
+        node.args[0].value
+        for path in Path(deskhand.ui.__file__).parent.rglob("*.py")
+        for node in ast.walk(ast.parse(path.read_bytes()))
+        if isinstance(node, ast.Call) and getattr(node.func, "id", None) == "tr"
+    }
+    phrases |= set(WORDINGS.values())
+    skills = [path.parent.name for path in paths.bundled("skills").glob("*/skill.yaml")]
+    assert (
+        phrases.union(*({f"name:{skill}", f"description:{skill}"} for skill in skills)) - set(chinese)
+        == set()
+    )
+
+    def fields(text):
+        return {name for _, name, _, _ in Formatter().parse(text) if name}
+
+    assert [phrase for phrase in phrases if fields(phrase) != fields(chinese[phrase])] == []
