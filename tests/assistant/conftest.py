@@ -35,7 +35,7 @@ class Chat:
     """One chat with the real runner and database, and scripted routing and models."""
 
     def __init__(self, core):
-        self.model = script(core).model
+        self.model = script(core, values=lambda prompt: {}).model
         self.selector = vars(core)["selector"] = ScriptedSelector(core.registry)
         self.assistant = Assistant(core)
         self.events = []

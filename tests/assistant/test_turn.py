@@ -68,7 +68,7 @@ def test_a_failed_step_stops_the_plan_and_says_what_was_not_done(chat, letter):
     outcome = chat("shout this, then explode it, then reverse it", letter)
     assert called(outcome) == [("shout", "ok"), ("explode", "error")]
     assert "no fuse" in outcome.message.text
-    assert outcome.message.text.endswith("**Not done:** reverse it")
+    assert outcome.message.text.endswith("**Not done:** explode it; reverse it")
 
 
 def test_a_step_that_no_skill_can_do_is_not_passed_over(chat, letter):

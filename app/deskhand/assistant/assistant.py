@@ -24,6 +24,7 @@ MAX_ATTACHMENTS = 1000
 class Outcome:
     message: Message
     calls: list[Call]
+    failed: bool
 
 
 class Assistant:
@@ -156,8 +157,9 @@ class Assistant:
             except Cancelled:
                 turn.draft.add(turn.say("stopped"))
             except SkillError as error:
-                turn.draft.add(error.message)
-            return Outcome(self._save(turn.draft.message(chat, asked.request), front), turn.calling.calls)
+                turn.draft.fail(error)
+            reply, calls = self._save(turn.draft.message(chat, asked.request), front), turn.calling.calls
+            return Outcome(reply, calls, turn.draft.failed or any(call.status != "ok" for call in calls))
 
     def _save(self, message: Message, front: Frontend) -> Message:
         saved = self.core.chats.add(replace(message, text=self.core.secrets.mask_known(message.text)))

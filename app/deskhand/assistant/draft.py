@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 
 from deskhand.events import Frontend, Message, TextWritten
-from deskhand.sdk import Json
+from deskhand.sdk import Json, SkillError
 
 
 @dataclass
@@ -15,6 +15,7 @@ class Draft:
     offers: list[Json] = field(default_factory=list)
     pending: Json | None = None
     prose: bool = False
+    failed: bool = False
 
     def write(self, text: str) -> None:
         self.text += text
@@ -22,11 +23,16 @@ class Draft:
 
     def add(self, paragraph: str, *, streamed: bool = False) -> None:
         """Begin a paragraph. One that a skill has `streamed` is on the screen already."""
-        paragraph = f"\n\n{paragraph}" if self.text else paragraph
+        if self.text and not self.text.endswith("\n\n"):
+            paragraph = f"\n\n{paragraph}"
         if streamed:
             self.text += paragraph
         else:
             self.write(paragraph)
+
+    def fail(self, error: SkillError) -> None:
+        self.failed = True
+        self.add(error.message)
 
     def message(self, chat: int, request: str) -> Message:
         return Message(

@@ -119,7 +119,7 @@ class Turn:
                 self._front.raise_if_cancelled()
                 done = self._take(step.choice, query, first)
             except SkillError as error:
-                self.draft.add(error.message)
+                self.draft.fail(error)
             finally:
                 if not done and (len(steps) > 1 or begun):
                     self._leave(steps[number + bool(self.draft.pending) :])
@@ -190,15 +190,15 @@ class Turn:
         return True
 
     def _chat_reply(self, choice: Choice, first: bool) -> bool:
-        models = self._core.models
-        if models.writer is models.llm and not models.state.usable:
-            self.draft.add(
-                self.say("no_model", reason=models.state.detail) if choice.candidates else models.state.detail
-            )
-            self.draft.offers += actions.buttons(choice)
-            return False
         done = "" if first else self.draft.text
         self.draft.add("")
-        self.draft.prose = first
-        self._conversation.answer(self._chat, done, self.draft.write, self._front)
+        try:
+            self.draft.prose = first
+            self._conversation.answer(self._chat, done, self.draft.write, self._front)
+        except SkillError as error:
+            self.draft.prose = False
+            if self._core.models.state.usable or not choice.candidates:
+                raise
+            self.draft.offers += actions.buttons(choice)
+            raise SkillError(error.code, self.say("no_model", reason=error.message)) from error
         return True

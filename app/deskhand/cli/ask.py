@@ -5,11 +5,12 @@ import select
 import shutil
 import stat
 import sys
+import time
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
 from deskhand import paths
-from deskhand.assistant.assistant import Assistant
+from deskhand.assistant.assistant import Assistant, Outcome
 from deskhand.assistant.core import Core
 from deskhand.calls import new_id
 from deskhand.cli import requests
@@ -56,20 +57,15 @@ def _require(attachments: list[str]) -> None:
             raise SkillError("not_found", f"There is no file {os.path.abspath(path)} to attach.")
 
 
-def _ask(
-    assistant: Assistant, text: str, attachments: list[str], chat: int | None, terminal: Terminal
-) -> Json:
-    _require(attachments)
-    outcome = assistant.ask(text, attachments, chat, terminal.front)
+def _as_json(core: Core, outcome: Outcome, terminal: Terminal) -> Json:
     message = outcome.message
-    progress("")
     return {
         "chat": message.chat,
         "reply": message.text,
         "citations": message.citations,
         "calls": [
             {"skill": call.skill, "arguments": call.arguments, "status": call.status}
-            for call in assistant.core.log.of_request(message.request)
+            for call in core.log.of_request(message.request)
         ],
         "pending": "approval" if terminal.lacked_approval else message.pending and message.pending["kind"],
     }
@@ -85,29 +81,33 @@ def _readable(result: Json, streamed: str) -> str:
     return "\n".join(lines) or " "
 
 
+def _run_batch(core: Core, args: Namespace) -> int:
+    assistant, cases = Assistant(core), requests.read_lines(args.batch, "query")
+    core.runner.warm()
+    requests.load_models(core, prepared=True)
+
+    def answer(case: Json) -> Json:
+        terminal, attachments = Terminal(yes=args.yes), requests.attachments_of(case, args)
+        _require(attachments)
+        return _as_json(core, assistant.ask(case["query"], attachments, None, terminal.front), terminal)
+
+    return requests.run_batch(cases, answer)
+
+
 def run(core: Core, args: Namespace) -> int:
-    assistant = Assistant(core)
     if args.batch:
-        cases = requests.read_lines(args.batch, "query")
-        core.runner.warm()
-        requests.load_models(core, prepared=True)
-        return requests.run_batch(
-            cases,
-            lambda case: _ask(
-                assistant, case["query"], requests.attachments_of(case, args), None, Terminal(yes=args.yes)
-            ),
-        )
+        return _run_batch(core, args)
     attachments = [path for path in args.attach if path != "-"]
     _require(attachments)
     core.runner.warm()
     requests.load_models(core)
     attachments += _piped(wait="-" in args.attach)
     terminal = Terminal(yes=args.yes, stream=not args.json and sys.stdout.isatty())
-    result = requests.timed(lambda: _ask(assistant, args.text, attachments, args.chat, terminal))
+    start = time.perf_counter()
+    outcome = Assistant(core).ask(args.text, attachments, args.chat, terminal.front)
+    result = _as_json(core, outcome, terminal) | requests.seconds_since(start)
+    progress("")
     show(args, result, _readable(result, terminal.streamed))
     if args.json:
         return 0
-    if result["pending"]:
-        return NEEDS_INPUT
-    calls = core.log.of_request(core.chats.messages(result["chat"], limit=1)[0].request, nested=False)
-    return int(any(call.status != "ok" for call in calls))
+    return NEEDS_INPUT if result["pending"] else int(outcome.failed)

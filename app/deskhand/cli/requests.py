@@ -53,20 +53,20 @@ def load_models(core: Core, *, chat_model: bool = True, prepared: bool = False) 
     progress("")
 
 
-def timed(work: Callable[[], Json]) -> Json:
-    start = time.perf_counter()
-    result = work()
-    return result | {"seconds": round(time.perf_counter() - start, 4)}
+def seconds_since(start: float) -> Json:
+    return {"seconds": round(time.perf_counter() - start, 4)}
 
 
 def run_batch(cases: list[Json], work: Callable[[Json], Json]) -> int:
     """A line that fails gets an `error`, and the rest go on."""
     failed = False
     for case in cases:
+        start = time.perf_counter()
         try:
-            result = timed(lambda: work(case))  # noqa: B023 - called at once
+            result = work(case) | seconds_since(start)
         except SkillError as error:
             result, failed = {"error": error.as_json()}, True
+        progress("")
         print(json.dumps({"id": case.get("id")} | result, ensure_ascii=False), flush=True)
     return int(failed)
 

@@ -1,6 +1,7 @@
 """`deskhand route`: what a request would call."""
 
 import json
+import time
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
@@ -39,7 +40,8 @@ def run(core: Core, args: Namespace) -> int:
 
     if args.batch:
         return requests.run_batch(cases, decide)
-    result = requests.timed(lambda: decide({"query": args.text}))
+    start = time.perf_counter()
+    result = decide({"query": args.text}) | requests.seconds_since(start)
     rows = [
         ("Skill", result["skill"] or "none"),
         ("Arguments", json.dumps(result["arguments"], ensure_ascii=False)),
