@@ -6,13 +6,12 @@ with_examples: |-
 
 # For a bare schema: the form in which models are taught to call tools.
 without_examples: |-
-  You are an expert in calling functions. Take the values of the arguments from the user's question, and leave out optional parameters that it does not mention.
+  You are an expert in calling functions. Take the values of the arguments from the user's question, in the format that each description asks for. Leave out optional parameters that the question does not mention.
+  Answer in this format:
+  <tool_call>[{{"name": "func_name", "arguments": {{"argument1": "value1"}}}}]</tool_call>
 
   You have access to the following tools:
   <tools>{tools}</tools>
-
-  Answer in this format, with the correct type for each parameter:
-  <tool_call>[{{"name": "func_name", "arguments": {{"argument1": "value1"}}}}]</tool_call>
 lead: '<tool_call>[{{"name": {name}, "arguments": '
 
 repair: |-

@@ -42,9 +42,13 @@ class Context:
         options.kv_unified = True
         options.n_threads = options.n_threads_batch = physical_cores()
         options.abort_callback = self._abort
-        # Eight bits halve the memory and the disk that a state takes, but not every model's shape allows them.
-        for precision in (llama_cpp.GGML_TYPE_Q8_0, llama_cpp.GGML_TYPE_F16):
-            options.type_k = options.type_v = precision
+        if not llama_cpp.llama_supports_gpu_offload():
+            # On a CPU, flash attention takes half as long again once a prompt has 700 tokens.
+            options.flash_attn_type = llama_cpp.LLAMA_FLASH_ATTN_TYPE_DISABLED
+            options.type_k = llama_cpp.GGML_TYPE_Q8_0
+        # Keys in eight bits are smaller and quicker, but not every model's shape allows them.
+        for precision in (options.type_k, llama_cpp.GGML_TYPE_F16):
+            options.type_k = precision
             self._handle = llama_cpp.llama_init_from_model(weights.handle, options)
             if self._handle:
                 break
