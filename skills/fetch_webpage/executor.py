@@ -4,8 +4,6 @@ from deskhand.sdk import Context, Json, SkillError, reading
 from deskhand.sdk.changes import safe_name
 from deskhand.sdk.http import Response
 
-from .encoding import decode_page
-
 _LARGEST_PAGE = 20 * 10**6
 _ACCEPT = "text/html,application/xhtml+xml,*/*;q=0.8"
 _PAGES = ("text/html", "application/xhtml+xml")
@@ -24,14 +22,15 @@ _DOCUMENTS = {
 
 def run(args: Json, ctx: Context) -> Json:
     response = ctx.http.get(args["url"], headers={"Accept": _ACCEPT}).raise_for_status()
-    start = response.content[:1024].lstrip().lower()
+    with response.path.open("rb") as body:
+        start = body.read(1024).lstrip().lower()
     unlabelled = "content-type" not in response.headers or response.media_type == "application/octet-stream"
     if start.startswith(b"%pdf-"):
         found = _document(response, ".pdf", ctx)
     elif response.media_type in _PAGES or (unlabelled and b"<html" in start):
         found = _page(response)
     elif response.media_type.startswith("text/") and not unlabelled:
-        found = {"title": response.filename, "text": decode_page(response.content, response.charset)}
+        found = {"title": response.filename, "text": response.text}
     else:
         found = _document(response, _DOCUMENTS.get(response.media_type, ""), ctx)
     if not found["text"].strip():
@@ -46,7 +45,7 @@ def _page(response: Response) -> Json:
 
     if response.path.stat().st_size > _LARGEST_PAGE:
         raise SkillError("too_large", f"The page is over the limit of {_LARGEST_PAGE // 10**6} MB.", "url")
-    return article(decode_page(response.content, response.charset), response.url)
+    return article(response.text, response.url)
 
 
 def _document(response: Response, suffix: str, ctx: Context) -> Json:

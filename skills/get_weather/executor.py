@@ -91,9 +91,12 @@ def _ask(ctx: Context, endpoint: str, **params: object) -> Json:
 
 
 def _place(ctx: Context, city: str) -> Json:
-    # Names are matched in the language that is asked for.
-    if found := _ask(ctx, "search", name=city, count=1, language=language_of(city) or "en").get("results"):
-        return dict(found[0])
+    # Names are matched in the language that is asked for. 北京 alone finds villages; the capital is 北京市.
+    language = language_of(city) or "en"
+    names = [city, f"{city}市"] if language == "zh" and not city.endswith("市") else [city]
+    answers = (_ask(ctx, "search", name=name, count=1, language=language) for name in names)
+    if found := [answer["results"][0] for answer in answers if answer.get("results")]:
+        return dict(max(found, key=lambda place: place.get("population") or 0))
     raise SkillError("not_found", f"No place named {city} was found.", "city", example="Portland, Maine")
 
 

@@ -1,3 +1,4 @@
+import os
 import re
 from pathlib import Path
 
@@ -13,7 +14,7 @@ _NOT_TEXT = set().union(*(suffixes for kind, suffixes in KINDS.items() if kind !
 def run(args: Json, ctx: Context) -> Json:
     destination = args.get("destination", "").strip()
     named = re.search(r"\.([a-z][a-z0-9]{0,7})$", destination.lower())
-    kind = named[1] if named else args.get("format")
+    kind = named[1] if named and not os.path.isdir(destination) else args.get("format")
     content, file = args.get("content", "").replace("\f", "\n\n"), args.get("file")
     only_file = not content.strip() or ctx.sources.get("content") == [file]
     if file and only_file and kind in (None, Path(file).suffix.lower()[1:]):

@@ -3,7 +3,7 @@ import io
 import pytest
 from reportlab.pdfgen.canvas import Canvas
 
-from skills.fetch_webpage.encoding import decode_page
+from deskhand.sdk.http import Response
 from tests.support.web import Reply, page, redirect, serving
 
 STORY = (
@@ -31,25 +31,40 @@ def test_a_pdf_is_read_as_a_document_whatever_it_is_labelled(run):
     assert [(one["number"], one["text"].strip()) for one in data["pages"]][1] == (2, "The second page")
 
 
+def decoded(folder, body, charset):
+    (folder / "body").write_bytes(body)
+    kind = "text/html" + (f"; charset={charset}" if charset else "")
+    return Response(200, "OK", {"content-type": kind}, "", folder / "body").text
+
+
 @pytest.mark.parametrize(
     ("text", "encoding", "header", "markup"),
     [
         (CHINESE + "镕", "gbk", None, "gb2312"),
-        (CHINESE, "gbk", "iso-8859-1", "gbk"),
-        (CHINESE * 5, "gbk", "utf-8", "utf-8"),
+        (CHINESE, "gbk", "gbk", "utf-8"),
+        (CHINESE, "gbk", None, ""),
         (CHINESE, "utf-8", "gbk", "no-such-encoding"),
+        (CHINESE, "utf-8", None, "iso-8859-1"),
         (CHINESE, "utf-16", None, ""),
         ("港は火曜日に再開した。", "iso-2022-jp", "iso-2022-jp", ""),
+        ("港は火曜日に再開した。", "shift_jis", None, ""),
         ("Гавань открылась", "koi8-r", "koi8-r", ""),
         ("“Grüße” – 5 €", "cp1252", "iso-8859-1", ""),
     ],
 )
-def test_other_encodings_are_read(text, encoding, header, markup):
-    assert text in decode_page(f'<html><meta charset="{markup}"><p>{text}</p>'.encode(encoding), header)
+def test_other_encodings_are_read(tmp_path, text, encoding, header, markup):
+    assert text in decoded(tmp_path, f'<html><meta charset="{markup}"><p>{text}</p>'.encode(encoding), header)
 
 
-def test_one_broken_character_does_not_garble_the_page():
-    assert CHINESE in decode_page(CHINESE.encode() + "港".encode()[:2] + b"...", "utf-8")
+def test_one_broken_character_does_not_garble_the_page(tmp_path):
+    assert CHINESE in decoded(tmp_path, CHINESE.encode() + "港".encode()[:2] + b"...", "utf-8")
+
+
+def test_an_article_in_gbk(run):
+    reply = Reply(page("港口", CHINESE * 9).encode("gbk"), headers={"Content-Type": "text/html; charset=GBK"})
+    with serving({"/": reply}) as server:
+        data = run("fetch_webpage", url=server.url).data
+    assert (data["title"], data["text"]) == ("港口", CHINESE * 9)
 
 
 def test_the_address_is_required(run):

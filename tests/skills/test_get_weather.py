@@ -38,3 +38,7 @@ def test_an_unknown_place_or_a_far_day_is_explained(run, core):
     assert run("get_weather", home_city="Nowhere").error["code"] == "not_found"
     assert core.settings.get("context.home_city") is None
     assert run("get_weather", city="Leeds", day="25 December").error["code"] == "out_of_range"
+
+
+def test_a_chinese_city_comes_before_a_village_of_its_name(run):
+    assert run("get_weather", city="北京").data["place"] == "北京市"

@@ -60,3 +60,9 @@ def test_with_nothing_to_save_it_asks_and_writes_no_file(run, core):
 
 def test_text_is_not_passed_off_as_another_format(run):
     assert "not as pdf" in run("save_file", content="Hello", destination="hello.pdf").error["message"]
+
+
+def test_a_folder_with_a_dot_in_its_name_does_not_choose_the_format(run, tmp_path):
+    (folder := tmp_path / "my.docs").mkdir()
+    run("save_file", content="Eggs", destination=str(folder), format="txt")
+    assert [file.name for file in folder.iterdir()] == ["Eggs.txt"]

@@ -147,6 +147,8 @@ def open_meteo(today=date(2027, 3, 3)):
             "country_code": "US",
         },
         {"name": "杭州", "latitude": 30.29, "longitude": 120.16, "country": "中国", "country_code": "CN"},
+        {"name": "北京", "latitude": 30.73, "longitude": 108.67, "admin1": "重庆市"},
+        {"name": "北京市", "latitude": 39.91, "longitude": 116.4, "population": 18_960_744},
     ]
     now = {
         "weather_code": 61,

@@ -1,6 +1,7 @@
 """`ctx.http`: requests that the host checks, makes and logs."""
 
 import json
+from contextlib import suppress
 from dataclasses import dataclass
 from email.message import Message
 from pathlib import Path, PurePosixPath
@@ -34,10 +35,6 @@ class Response:
         return self._header("content-type").get_content_type()
 
     @property
-    def charset(self) -> str | None:
-        return self._header("content-type").get_content_charset()
-
-    @property
     def filename(self) -> str:
         """The name that the server suggests, without any folder; it may be empty."""
         name = self._header("content-disposition").get_filename() or unquote(urlsplit(self.url).path)
@@ -49,14 +46,18 @@ class Response:
 
     @property
     def text(self) -> str:
-        try:
-            return self.content.decode(self.charset or "utf-8", "replace")
-        except LookupError:
-            return self.content.decode("utf-8", "replace")
+        """As a browser reads it, except that UTF-8 under another label is not garbled."""
+        from w3lib.encoding import html_to_unicode
+
+        body = self.content
+        with suppress(UnicodeDecodeError):
+            if not body.isascii():
+                return body.decode("utf-8-sig")
+        return html_to_unicode(self.headers.get("content-type"), body)[1]
 
     def json(self) -> Any:
         try:
-            return json.loads(self.text.removeprefix("\ufeff"))
+            return json.loads(self.text)
         except ValueError as error:
             raise SkillError(
                 "bad_response", f"{urlsplit(self.url).hostname} did not answer in JSON."
