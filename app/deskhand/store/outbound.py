@@ -21,12 +21,18 @@ class Outbound:
     def __init__(self, database: Database) -> None:
         self._database = database
 
-    def record(self, skill: str, method: str, url: str, status: int | str | None) -> None:
+    def record(self, skill: str, method: str, url: str, status: int | str | None) -> int:
+        """Gives the entry's number. Record a request before it is sent, so that no kill can hide it."""
         with self._database.write() as db:
-            db.execute(
+            added = db.execute(
                 "insert into outbound (time, skill, method, url, status) values (?, ?, ?, ?, ?)",
                 [time.time(), skill, method, mask_text(url), str(status or "")],
             )
+            return added.lastrowid or 0
+
+    def conclude(self, entry: int, status: int | str) -> None:
+        with self._database.write() as db:
+            db.execute("update outbound set status = ? where id = ?", [str(status), entry])
 
     def latest(self, limit: int = 200) -> list[Sent]:
         rows = self._database.query(

@@ -141,3 +141,13 @@ def test_a_secret_never_crosses_the_internet_in_the_clear(get, sent, core, monke
     with pytest.raises(Denied, match="HTTPS"):
         get("http://shop.test/", permissions={"secrets": {"SHOP": "shop.test"}})
     assert sent == []
+
+
+def test_a_tunnels_addresses_are_public_only_with_a_certificate_and_lead_to_nothing_private(get, monkeypatch):
+    sent = fake_internet(monkeypatch, ok, {"news.test": ["198.18.0.9"], "nas.test": ["10.0.0.5"]})
+    assert get("https://news.test/") == get("http://news.test/", typed=True) == 200
+    with pytest.raises(Denied, match="private address"):
+        get("http://news.test/")
+    with pytest.raises(Denied, match="private address"):
+        get("http://news.test/?to=http://nas.test/", typed=True)
+    assert {request.url.host for request in sent} == {"198.18.0.9"}

@@ -1,5 +1,6 @@
 import gzip
 import itertools
+import json
 import threading
 from pathlib import Path
 
@@ -58,6 +59,11 @@ def test_each_hop_is_logged_and_cookies_follow_a_redirect(ask, server, core):
         ("probe", "200"),
         ("probe", "302"),
     ]
+
+
+def test_a_request_is_listed_before_it_is_sent(ask, server, core):
+    server.routes["/x"] = lambda request: [[entry.url, entry.status] for entry in core.outbound.latest()]
+    assert json.loads(ask("/x")["body"]) == [[server.url + "/x", ""]]
 
 
 def test_a_passing_fault_is_retried_a_few_times_and_only_for_get(ask, server):

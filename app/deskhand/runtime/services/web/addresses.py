@@ -14,7 +14,7 @@ from deskhand.sdk import SkillError
 Address = IPv4Address | IPv6Address
 
 _NAT64 = ip_network("64:ff9b::/96")
-_TUNNELLED = ip_network("198.18.0.0/15")
+TUNNELLED = ip_network("198.18.0.0/15")
 """Tunnelling proxies, common in China, answer every public name with an address from this range."""
 
 
@@ -62,7 +62,7 @@ def unwrap(text: str) -> Address:
 
 def is_public(address: Address) -> bool:
     special = address.is_multicast or address.is_reserved or getattr(address, "is_site_local", False)
-    return (address.is_global and not special) or address in _TUNNELLED
+    return address.is_global and not special
 
 
 def _parsed(texts: list[str]) -> list[httpx.URL]:

@@ -18,6 +18,9 @@ from deskhand.store import masking
 
 _ADDRESSES_TRIED = 3
 
+Record = Callable[[str, str], Callable[[int | str], None]]
+"""Logs a method and an address, and gives the function that logs how the request ended."""
+
 
 @dataclass(frozen=True)
 class Credential:
@@ -46,9 +49,7 @@ def check_allowed(caller: Caller, url: httpx.URL, offline: bool) -> None:
 
 
 class Route(httpx.BaseTransport):
-    def __init__(
-        self, caller: Caller, first: httpx.URL, offline: bool, record: Callable[[str, str, int | str], None]
-    ) -> None:
+    def __init__(self, caller: Caller, first: httpx.URL, offline: bool, record: Record) -> None:
         self.credential: Credential | None = None
         self.private = False
         """Whether the latest hop went to a private address."""
@@ -64,6 +65,7 @@ class Route(httpx.BaseTransport):
         check_allowed(self._caller, url, self._offline)
         self._left_site |= not addresses.same_site(self._first, url)
         proxy = network.proxy_for(url)
+        conclude = self._record(request.method, str(url.copy_with(userinfo=b"")))
         status: int | str = "failed"
         try:
             checked = self._guard(url, by_proxy=bool(proxy))
@@ -75,7 +77,7 @@ class Route(httpx.BaseTransport):
             status = "refused"
             raise
         finally:
-            self._record(request.method, str(url.copy_with(userinfo=b"")), status)
+            conclude(status)
 
     def _guard(self, url: httpx.URL, by_proxy: bool) -> list[str]:
         try:
@@ -85,8 +87,10 @@ class Route(httpx.BaseTransport):
                 raise httpx.ConnectError("the name was not found") from error
             found = []
         judged = [addresses.unwrap(address) for address in found]
+        tunnelled = bool(judged) and all(address in addresses.TUNNELLED for address in judged)
         private = [address for address in judged if not addresses.is_public(address)]
-        if private:
+        # Behind a tunnel, only a certificate tells a public site from a private one in the same range.
+        if private and not (tunnelled and url.scheme == "https"):
             supplied = self.private if self._redirected else str(self._first) in self._caller.scope.reachable
             chosen = not self._redirected and addresses.chosen_by_user(self._caller, self._first)
             # A cloud machine's credentials are link-local: not even a private service may lead there.
@@ -95,7 +99,7 @@ class Route(httpx.BaseTransport):
                     "private_address",
                     f"{url.host} is a private address that you did not type, so it was not contacted.",
                 )
-        self.private = bool(private) and len(private) == len(judged)
+        self.private = bool(private) and len(private) == len(judged) and not tunnelled
         return found
 
     def _send(self, request: httpx.Request, proxy: str | None, checked: list[str]) -> httpx.Response:

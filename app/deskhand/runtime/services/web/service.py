@@ -5,6 +5,7 @@ import time
 import uuid
 from collections.abc import Callable
 from concurrent.futures import wait
+from functools import partial
 from typing import Annotated, Any, Literal
 
 import httpx
@@ -86,8 +87,9 @@ class Web:
                 lines + ([f"Secret: {secret}"] if secret else []),
             )
 
-        def record(method: str, address: str, status: int | str) -> None:
-            self._outbound.record(caller.skill.name, method, self._secrets.mask(address), status)
+        def record(method: str, address: str) -> Callable[[int | str], None]:
+            entry = self._outbound.record(caller.skill.name, method, self._secrets.mask(address), None)
+            return partial(self._outbound.conclude, entry)
 
         route = Route(caller, url, offline, record)
         transfer = Transfer(
