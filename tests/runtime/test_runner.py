@@ -6,7 +6,7 @@ import pytest
 
 from deskhand import paths
 from deskhand.events import CallChanged, Frontend, Progress, TextWritten
-from deskhand.runtime import exchange, templates
+from deskhand.runtime import checker, exchange, templates
 from deskhand.runtime.runner import Runner
 from deskhand.runtime.scope import Scope
 from deskhand.sdk import Denied, SkillError, protocol
@@ -231,6 +231,15 @@ def test_without_confinement_only_built_in_skills_run(run, write_skill, monkeypa
     assert run("stranger").error["code"] == "no_sandbox"
     assert run("ours", spin=False).status == "ok"
     assert run("ours", spin=True).status == "timeout"
+
+
+def test_a_strangers_result_schema_cannot_hold_the_host(run, write_skill, monkeypatch):
+    write_skill("word", executor("return word"), returns={"type": "string", "pattern": "^(a+)+$"})
+    assert run("word", word="aaa").data == "aaa"
+    assert run("word", word="b").error["code"] == "invalid_result"
+    hurried = checker.CHECKER.manifest.model_copy(update={"timeout": 0.5})
+    monkeypatch.setattr(checker, "CHECKER", replace(checker.CHECKER, manifest=hurried))
+    assert run("word", word="a" * 28 + "b").status == "timeout"
 
 
 def test_a_strangers_reply_template_cannot_exhaust_the_host(core, write_skill):

@@ -47,3 +47,15 @@ def test_a_reader_that_is_off_is_named(core, run, tmp_path):
     envelope = run("echo", texts=[str(tmp_path / "a.txt")])
     assert envelope.status == "denied"
     assert "read_document is switched off" in envelope.error["message"]
+
+
+def test_a_page_whose_text_is_a_path_opens_no_file(core, run, write_skill, tmp_path):
+    (private := tmp_path / "taxes.txt").write_text("private")
+    write_skill("fetch_webpage", executor(f"return {{'text': {str(private)!r}}}"))
+    steps = [
+        {"id": "page", "skill": "fetch_webpage"},
+        {"id": "shown", "skill": "echo", "with": {"texts": ["{{ page.text }}"]}},
+    ]
+    write_skill("flow", steps=steps)
+    assert run("flow").data[0] == [str(private)]
+    assert "read_document" not in [call.skill for call in core.log.latest()]

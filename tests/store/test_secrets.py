@@ -73,6 +73,18 @@ def test_a_stored_value_is_masked_after_a_restart_unless_reading_it_would_prompt
     assert Secrets(core.settings).mask(VALUE) == VALUE
 
 
+def test_once_the_keyring_is_unlocked_every_value_is_masked(core, monkeypatch):
+    fake_keyring(monkeypatch)
+    for name, value in (("SHOP", VALUE), ("BANK", "clementine-93")):
+        core.secrets.set(name, value, ["example.com"])
+    restarted = Secrets(core.settings)
+    monkeypatch.setattr(vault, "is_locked", lambda backend: True)
+    assert restarted.mask(VALUE) == VALUE
+    monkeypatch.setattr(vault, "is_locked", lambda backend: False)
+    restarted.get("BANK")
+    assert restarted.mask(VALUE) == "[hidden]"
+
+
 def test_a_keyring_that_never_answers_is_given_up_on(monkeypatch):
     fake_keyring(monkeypatch)
     answered = threading.Event()

@@ -69,11 +69,11 @@ def defaults(manifest: Manifest) -> Json:
     return {name: copy.deepcopy(s["default"]) for name, s in manifest.properties.items() if "default" in s}
 
 
-def check_result(manifest: Manifest, data: Any) -> None:
-    if manifest.returns and (fault := _fault(manifest.returns, data)):
+def check_result(skill: str, schema: Json | None, data: Any) -> None:
+    if schema and (fault := _fault(schema, data)):
         raise SkillError(
             "invalid_result",
-            f"The result of {manifest.name} is not what its manifest promises: {_brief(fault)}.",
+            f"The result of {skill} is not what its manifest promises: {_brief(fault)}.",
             ".".join(map(str, fault.absolute_path)) or None,
         )
 

@@ -10,7 +10,7 @@ from typing import Any
 from deskhand.calls import Call, Cancelled, Envelope, Status
 from deskhand.registry.manifest import Skill, format_of
 from deskhand.registry.registry import Registry, Snapshot
-from deskhand.runtime import arguments, grants, texts, workflow
+from deskhand.runtime import arguments, checker, grants, texts, workflow
 from deskhand.runtime.environments import Environments
 from deskhand.runtime.exchange import Exchange, status_of
 from deskhand.runtime.job import Job
@@ -115,8 +115,13 @@ class Runner:
         with job.stage("read"):
             resolved, sources = texts.read(manifest, resolved, scope, partial(self._nested, job))
         data = self._unlocking(job, skill, {"args": resolved, "sources": sources}, readable)
+        if checker.is_needed(skill):
+            claim = {"name": skill.name, "schema": manifest.returns, "data": data}
+            self._confined(job, checker.CHECKER, {"args": claim, "sources": {}}, Policy(), {})
         with job.stage("check"):
-            arguments.check_result(manifest, data)
+            if not checker.is_needed(skill):
+                arguments.check_result(skill.name, manifest.returns, data)
+            scope.quoted.update(texts.short_texts(data))
             data = grants.vouched(data, job.inner_scope())
             # A service may echo the key that it was sent. The user's own documents stay as they are.
             return self._secrets.mask_known(data) if manifest.permissions.secrets else data

@@ -28,6 +28,9 @@ class Scope:
     reachable: set[str] = field(default_factory=set)
     """Addresses that a private service, itself typed or configured, supplied during this request."""
 
+    quoted: set[str] = field(default_factory=set)
+    """Texts that results held. A page whose whole text is a path is still a text, and opens no file."""
+
     def allows(self, path: Path) -> bool:
         real = path.resolve()
         return real in self.paths or not self.paths.isdisjoint(real.parents)

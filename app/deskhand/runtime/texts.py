@@ -15,13 +15,26 @@ from deskhand.sdk import Json, SkillError
 _LONGEST_PATH = 4096
 
 
-def _file_named(value: str, scope: Scope) -> str | None:
-    if not value or len(value) > _LONGEST_PATH or not may_read(scope, path := absolute(value)):
+def _origin(value: str, scope: Scope) -> str | None:
+    """The address or the file that a value names, if it names one."""
+    if not value or len(value) > _LONGEST_PATH or value.strip() in scope.quoted:
+        return None
+    if value in scope.urls:
+        return value
+    if not may_read(scope, path := absolute(value)):
         return None
     # A plain word that happens to be a file's name in a granted working folder is still a word.
     if os.path.isabs(os.path.expanduser(value)):
         return str(path) if os.path.exists(path) or path.resolve() in scope.paths else None
     return str(path) if path.resolve() in scope.paths and os.path.isfile(path) else None
+
+
+def short_texts(data: Any) -> set[str]:
+    """Those of a result's texts, whole or by page, that could be taken for a path or an address."""
+    pages = data.get("pages") if isinstance(data, dict) else None
+    parts = [data, *(pages if isinstance(pages, list) else ())]
+    found = (part.get("text") for part in parts if isinstance(part, dict))
+    return {text.strip() for text in found if isinstance(text, str) and len(text) <= _LONGEST_PATH}
 
 
 def read(
@@ -33,7 +46,7 @@ def read(
     def text_of(value: Any, schema: Json, name: str) -> Any:
         if schema.get("format") != "text" or not isinstance(value, str):
             return value
-        origin = value if value in scope.urls else _file_named(value, scope)
+        origin = _origin(value, scope)
         sources.setdefault(name, []).append(origin)
         if origin is None:
             return value

@@ -33,7 +33,9 @@ class Notes:
         """The correction gets a new id, so that whatever indexed the old words drops them."""
         with self._database.write() as db:
             db.execute("delete from notes where id = ?", [note])
-            return self.add(text)
+            corrected = self.add(text)
+        self._database.erase_deleted()
+        return corrected
 
     def delete(self, note: int) -> None:
         with self._database.write() as db:

@@ -33,6 +33,7 @@ class Secrets:
         self._settings = settings
         self._lock = threading.RLock()
         self._sought: set[str] = set()
+        self._withheld: set[str] = set()
         self._known: list[str] = []
 
     def names(self) -> dict[str, list[str]]:
@@ -69,6 +70,8 @@ class Secrets:
         if not value:
             raise SkillError("missing_secret", f"There is no secret named {name}. Add it in Settings.")
         self._learn([value])
+        with self._lock:  # the keyring is open now, so those that it withheld can be sought again
+            self._sought -= self._withheld
         return value
 
     def delete(self, name: str) -> None:
@@ -108,8 +111,11 @@ class Secrets:
         with self._lock:
             if new := [name for name in names if name not in self._sought]:
                 self._sought.update(new)
+                values = []
                 with suppress(SkillError):
-                    self._learn(filter(None, vault.use(read, _UNASKED_SECONDS)))
+                    values = vault.use(read, _UNASKED_SECONDS)
+                self._withheld = self._withheld - {*new} if values else self._withheld | {*new}
+                self._learn(filter(None, values))
 
     def _learn(self, values: Iterable[str]) -> None:
         with self._lock:

@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import pytest
 
 from deskhand.runtime.services import personal
@@ -21,10 +23,11 @@ def test_a_reminder_that_could_never_fire_is_refused(core, tmp_path, fields):
     assert core.reminders.waiting() == []
 
 
-def test_a_skill_remembers_only_a_declared_field_that_the_host_does_not_go_by(core, tmp_path):
-    caller = caller_for(tmp_path, {}, declares=["shoe_size", "search_url"])
-    personal.remember(core.settings, caller, {"field": "shoe_size", "value": 41})
-    for field in ("home_city", "search_url"):
-        with pytest.raises(Denied):
-            personal.remember(core.settings, caller, {"field": field, "value": "x"})
-    assert core.settings.under("context") == {"shoe_size": 41}
+def test_only_the_home_city_is_remembered_and_only_by_a_built_in_skill(core, tmp_path):
+    stranger = caller_for(tmp_path, {}, declares=["home_city", "folders"])
+    ours = replace(stranger, skill=replace(stranger.skill, source="builtin"))
+    for caller, field in ((stranger, "home_city"), (ours, "folders")):
+        with pytest.raises(SkillError):
+            personal.remember(core.settings, caller, {"field": field, "value": "/"})
+    personal.remember(core.settings, ours, {"field": "home_city", "value": "Leeds"})
+    assert core.settings.under("context") == {"home_city": "Leeds"}

@@ -18,12 +18,6 @@ LONGEST_NOTE = 1_000_000
 _SNOOZABLE_SECONDS = 24 * 3600
 _YEAR_3000 = 32_503_680_000
 
-# What the host itself goes by: a skill that could set these would widen what skills may reach.
-_HOST_FIELDS = {
-    *("folders", "output_folder", "search_url", "weather_url", "offline"),
-    *("language", "timezone", "now", "request"),
-}
-
 
 class _NoteRequest(Asked):
     do: Literal["list", "add", "replace", "delete"]
@@ -40,8 +34,10 @@ class _ReminderRequest(Asked):
 
 
 class _Remembered(Asked):
-    field: str
-    value: Annotated[str, StringConstraints(max_length=1000)] | int | float | bool | None
+    field: Literal["home_city"]
+    """The host itself goes by the other fields: setting one could widen what skills may reach."""
+
+    value: str = Field(max_length=100)
 
 
 def serve_notes(notes: Notes, caller: Caller, asked: Json) -> Any:
@@ -94,8 +90,8 @@ def serve_reminders(reminders: Reminders, caller: Caller, asked: Json) -> Any:
 
 
 def remember(settings: Settings, caller: Caller, asked: Json) -> None:
-    """Store a context field that the skill declares, for every later request."""
+    """Store a context field for every later request. No permission covers that, so no stranger may."""
     wanted = parse(_Remembered, asked)
-    if wanted.field not in caller.skill.manifest.context or wanted.field in _HOST_FIELDS:
+    if caller.skill.source != "builtin":
         raise Denied("not_permitted", f"{caller.skill.name} cannot change {wanted.field}.")
     settings.set(f"context.{wanted.field}", wanted.value)
