@@ -9,6 +9,7 @@ import sys
 import tempfile
 import time
 from collections import Counter
+from contextlib import suppress
 from pathlib import Path
 
 import psutil
@@ -18,14 +19,15 @@ from deskhand import paths
 from deskhand.assistant import context
 from deskhand.assistant.assistant import Assistant
 from deskhand.assistant.core import Core
-from deskhand.events import Frontend, MessageSaved, TextWritten
+from deskhand.events import Frontend, MessageSaved
 from deskhand.runtime.scope import Scope
 from tests.support.confined import survivors
 
 FILES = 150
 NEW_DOCUMENTS = 4
-WINDOW_SECONDS = 0.6
-"""A kill comes within this time of the host's saying that it is at work."""
+MOST_EVENTS = {"chat": 16, "file moves": 14, "indexing": NEW_DOCUMENTS + 1, "model chat": 12}
+JITTER_SECONDS = 0.03
+"""A kill comes this soon after one of the host's events, so it lands in the work however busy the machine is."""
 
 MODEL_EVERY = 20
 
@@ -40,15 +42,14 @@ def host(activity, desk):
     def emit(event):
         if isinstance(event, MessageSaved):
             tell(chat=event.message.chat, id=event.message.id, text=event.message.text)
-        elif isinstance(event, TextWritten):
-            tell(working=True)
+        else:
+            tell(event=type(event).__name__)
 
     core, front = Core(), Frontend(emit, approve=lambda approval: True)
     assistant, chat = Assistant(core), core.chats.create()
     core.runner.warm()
-    if activity != "model chat":
-        tell(working=True)
     for turn in itertools.count():
+        tell(event="turn")
         if activity == "model chat":
             assistant.ask("hi there, tell me a long story", [], chat, front)
         elif activity == "chat":
@@ -65,19 +66,29 @@ def host(activity, desk):
             core.library.sync(front)
 
 
-def kill(activity, desk, delay):
+def strike_a_child(parent, chance):
+    """Kill a skill, a worker or the spare interpreter. The host must go on."""
+    if children := parent.children():
+        with suppress(psutil.NoSuchProcess):
+            chance.choice(children).kill()
+
+
+def kill(activity, desk, chance):
     """The messages that the host had saved, and the processes that outlived it."""
     command = [sys.executable, "-m", "benchmarks.kills", "--host", activity, desk]
+    events = chance.randint(1, MOST_EVENTS[activity])
+    # A reader that dies is taken for the file's fault, so in indexing only the host is killed.
+    strike = chance.randrange(2 * events) if activity != "indexing" else None
+    delay, choices = chance.uniform(0, JITTER_SECONDS), random.Random(chance.random())
     with subprocess.Popen(command, stdout=subprocess.PIPE, cwd=Path(__file__).parents[1]) as process:
-        news = []
-        for line in process.stdout:
+        victim, news = psutil.Process(process.pid), []
+        for number, line in enumerate(itertools.islice(process.stdout, events)):
             news.append(json.loads(line))
-            if "working" in news[-1]:
-                break
+            if number == strike:
+                strike_a_child(victim, choices)
         time.sleep(delay)
-        if process.poll() is not None:
-            raise RuntimeError("The host ended before it was killed.")
-        victim = psutil.Process(process.pid)
+        if len(news) < events or process.poll() is not None:
+            raise RuntimeError(f"The host ended by itself during {activity}.")
         victim.suspend()  # so that it starts nothing after the list is taken
         started = [child.pid for child in victim.children(recursive=True)]
         process.kill()
@@ -128,7 +139,7 @@ def prepare(desk):
 
 
 def rounds(desk, count):
-    """For each kill, the activity, the number of messages that were checked, and what went wrong."""
+    """For each kill, the activity, the messages checked, whether it cut a move short, and what went wrong."""
     prepare(desk)
     chance = random.Random(0)
     for number in range(1, count + 1):
@@ -140,14 +151,15 @@ def rounds(desk, count):
         ]
         for document in documents:
             document.write_text("A line of filler.\n\n" * 2000 + f"The word is {document.stem}.")
-        messages, left = kill(activity, desk, chance.uniform(0, WINDOW_SECONDS))
+        messages, left = kill(activity, desk, chance)
+        halfway = all(any((desk / side).glob("*")) for side in ("left", "right"))
         with Core() as core:
             core.recover()
             core.runner.warm()
             faults = [*losses(core, desk, messages), *(index_losses(core, documents) if documents else ())]
         faults += [f"process {pid} outlived the host" for pid in left]
         faults += [f"{folder} was left behind" for folder in (paths.home() / "scratch").iterdir()]
-        yield activity, len(messages), faults
+        yield activity, len(messages), halfway, faults
 
 
 def main():
@@ -159,17 +171,24 @@ def main():
     given = parser.parse_args()
     if given.host:
         return host(given.host[0], Path(given.host[1]))
-    kills, checked, failed = Counter(), Counter(), Counter()
+    kills, checked, cut, failed = Counter(), Counter(), Counter(), Counter()
     with tempfile.TemporaryDirectory() as home, tempfile.TemporaryDirectory() as desk:
         os.environ.update(DESKHAND_HOME=home, DESKHAND_MODEL=given.model, DESKHAND_OFFLINE="1")
-        for activity, messages, faults in rounds(Path(desk).resolve(), given.sample):
+        for activity, messages, halfway, faults in rounds(Path(desk).resolve(), given.sample):
             kills[activity] += 1
             checked[activity] += messages
+            cut[activity] += halfway
             failed[activity] += bool(faults)
             for fault in faults:
                 print(f"{activity}: {fault}", file=sys.stderr)
-    header = ["killed during", "kills", "saved messages checked", "kills that lost something"]
-    print_table(header, [(name, kills[name], checked[name], failed[name]) for name in kills])
+    header = [
+        "killed during",
+        "kills",
+        "saved messages checked",
+        "moves cut short",
+        "kills that lost something",
+    ]
+    print_table(header, [(name, kills[name], checked[name], cut[name], failed[name]) for name in kills])
     return any(failed.values())
 
 

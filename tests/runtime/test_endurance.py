@@ -12,5 +12,5 @@ def test_mixed_calls_leak_nothing(core):
 
 def test_seeded_kills_lose_nothing(tmp_path):
     rounds = list(kills.rounds(tmp_path.resolve(), 3))
-    assert {activity for activity, _, _ in rounds} == {"chat", "file moves", "indexing"}
-    assert [faults for _, _, faults in rounds if faults] == []
+    assert {activity for activity, *_ in rounds} == {"chat", "file moves", "indexing"}
+    assert [faults for *_, faults in rounds if faults] == []
