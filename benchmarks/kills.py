@@ -27,7 +27,7 @@ FILES = 150
 NEW_DOCUMENTS = 4
 MOST_EVENTS = {"chat": 16, "file moves": 14, "indexing": NEW_DOCUMENTS + 1, "model chat": 12}
 JITTER_SECONDS = 0.03
-"""A kill comes this soon after one of the host's events, so it lands in the work however busy the machine is."""
+"""A kill comes this soon after one of the host's events, so it lands in the work on a busy machine too."""
 
 MODEL_EVERY = 20
 
@@ -167,7 +167,7 @@ def main():
     parser.add_argument(
         "--host", nargs=2, metavar=("ACTIVITY", "FOLDER"), help="be the process that is killed"
     )
-    parser.set_defaults(model="smollm2-135m")
+    parser.set_defaults(model="smollm2-360m")
     given = parser.parse_args()
     if given.host:
         return host(given.host[0], Path(given.host[1]))
