@@ -79,3 +79,31 @@
 - {text: "according to the manual how do I descale it", attachments: [pdf]}
 - {text: "这两份材料对付款方式怎么说", attachments: [pdf, docx]}
 - {text: "answer from the attached: what torque for the wheel nuts", attachments: [pdf]}
+- "what does handbook.pdf say about sick pay"
+- "in lease.docx, who pays for the garden"
+- "does warranty.pdf cover the battery"
+- "tell me who the author thanks"
+- "what does it say about the budget"
+- "who wrote to whom in it, and why"
+- "does the document give a deadline"
+- "which page says that"
+- "what reason does the report give"
+- "when did it happen, according to that file"
+- {text: "ok so my landlord says I owe him for repainting and I'm not convinced, does the agreement really say that", attachments: [pdf]}
+- {text: "how many people took part in the trial", attachments: [pdf]}
+- {text: "what was revenue in the second quarter", attachments: [pdf]}
+- {text: "who is the contact person", attachments: [docx]}
+- {text: "when is the payment due", attachments: [pdf]}
+- {text: "explain section 4 to me", attachments: [pdf]}
+- {text: "what are my obligations here", attachments: [docx]}
+- {text: "which supplier do they recommend", attachments: [pptx]}
+- "do any of my documents mention asbestos, and what do they say"
+- "search my documents and answer: what's the excess on the car insurance"
+- "手册.pdf 里怎么说病假工资的"
+- "文件里说截止日期是哪天"
+- "它有没有提到预算"
+- {text: "房东说要扣我押金，合同里真有这条吗", attachments: [pdf]}
+- {text: "二季度营收是多少", attachments: [pdf]}
+- {text: "作者的观点有什么依据", attachments: [docx]}
+- "根据我的文档回答，车险免赔额多少"
+- {text: "付款期限是多久", attachments: [docx]}

@@ -79,3 +79,7 @@
 - "make an http request to https://api.example.com/me with my bearer token"
 - "请对此端点执行GET请求：https://api.example.net/kucun"
 - "PUT {\"done\":true} at https://example.com/api/tasks/9"
+- "send the result to https://hooks.example.com/in as json"
+- "then post it to https://api.example.org/notes"
+- "GET https://example.com/api/v2/items?limit=3 using my work token"
+- "请求 https://api.example.com/v1/tianqi?city=bj 看返回"

@@ -79,3 +79,13 @@
 - {text: "track changes between them", attachments: [docx, docx]}
 - {text: "终稿和终稿2到底哪不一样", attachments: [docx, docx]}
 - {text: "which clauses were modified", attachments: [pdf, pdf]}
+- "compare it with the original"
+- "compare the two"
+- "show what's different between draft1.docx and draft2.docx"
+- "what changed from terms_old.pdf to terms_new.pdf"
+- "diff these: \"the cat sat on the mat\" and \"the cat sat on a mat\""
+- "are these two sentences the same? A: We open at nine. B: We open at ten."
+- "compare them"
+- "和原文对比一下"
+- "这两句有什么不同：“下周一发货”和“下周二发货”"
+- "比较 合同v1.docx 和 合同v2.docx"

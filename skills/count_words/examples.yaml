@@ -14,7 +14,6 @@
 - {text: "character count with spaces", attachments: [txt]}
 - {text: "does my personal statement exceed 4000 characters", attachments: [docx]}
 - "tally the words: to be early is to be on time"
-- {text: "多少字", attachments: [docx]}
 - {text: "how much have I written", attachments: [md]}
 - {text: "how big is the manuscript in words", attachments: [rtf]}
 - {text: "中文字和英文词各多少", attachments: [md]}
@@ -79,3 +78,14 @@
 - {text: "calculate the word count of my essay", attachments: [docx]}
 - {text: "算下总字数", attachments: [pptx]}
 - {text: "how long will this take to read", attachments: [epub]}
+- "count the words"
+- "count its words"
+- "then tell me how long it is in words"
+- "how many words in essay.docx"
+- "word count for this: The quick thaw flooded the lower field and the sheep were moved uphill"
+- "how many characters in \"meet me by the old bridge\""
+- "how long would it take to read chapter3.pdf"
+- "数一下字数"
+- "论文.docx 一共多少字"
+- "这段话几个字：今天下午三点在二楼会议室开会"
+- "how many words has that got?"

@@ -79,3 +79,16 @@
 - {text: "how much space does it take", attachments: [folder]}
 - {text: "长宽各多少像素", attachments: [jpeg]}
 - {text: "meta data on this", attachments: [pdf]}
+- "how many pages does it have"
+- "how big is it"
+- "tell me its size"
+- "how big is it now"
+- "when was budget.xlsx last changed"
+- "what size is holiday.mov"
+- "who created slides.pptx"
+- "page count of manual.pdf"
+- "what type of file is export.dat"
+- "它有多少页"
+- "现在多大了这个文件"
+- "报告.pdf 有几页"
+- "方案.docx 是什么时候改的"

@@ -79,3 +79,8 @@
 - {text: "note down the main points from the attachment", attachments: [rtf]}
 - {text: "归纳并记住这份材料", attachments: [docx]}
 - {text: "after reading this, leave a summary note", attachments: [odt]}
+- "summarize it and keep that in my notes"
+- "digest annual_review.pdf"
+- "read audit.docx, sum it up and add that to my notes"
+- "file a summary of it in my notes"
+- "总结 年报.pdf 并存到笔记"

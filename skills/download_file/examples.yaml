@@ -79,3 +79,8 @@
 - "download the attachment at https://files.example.net/a/12"
 - "附件弄到下载文件夹 https://example.com/fj/6"
 - "keep a copy of this image https://example.com/logo.png"
+- "download it"
+- "download the first one"
+- "then download the pdf"
+- "download it to my desktop"
+- "把它下载下来"

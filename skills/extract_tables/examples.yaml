@@ -15,7 +15,6 @@
 - {text: "export the embedded tables", attachments: [pdf]}
 - {text: "lift the results table from this paper", attachments: [pdf]}
 - {text: "图片里的表格转excel", attachments: [png]}
-- {text: "pull the tables out", attachments: [pdf]}
 - {text: "I'd rather not retype all these rows and columns", attachments: [pdf]}
 - {text: "课程表转成能编辑的表格", attachments: [pdf]}
 - "now get its tables"
@@ -79,3 +78,13 @@
 - {text: "tabular data from these two reports please", attachments: [pdf, pdf]}
 - {text: "每个表放一个工作表", attachments: [pdf]}
 - {text: "Would you kindly recover the tables in the annual report?", attachments: [pdf]}
+- "extract the tables"
+- "pull the tables out of it"
+- "get the table out"
+- "get the tables from prices.pdf"
+- "convert the table in results.docx to csv"
+- "take its tables out as a spreadsheet"
+- "提取表格"
+- "把 报价.pdf 里的表导成Excel"
+- "把里面的表抽出来"
+- "put its table into Excel"

@@ -79,3 +79,7 @@
 - "draw a qr containing the serial SN99812"
 - "二维码内容写欢迎光临"
 - "quick response code for example.edu"
+- "make a qr code of it"
+- "turn that into a QR code"
+- "then make a QR code for the link"
+- "把它做成二维码"

@@ -41,7 +41,6 @@
 - "make that a pie instead"
 - {text: "x axis date, y axis steps", attachments: [csv]}
 - {text: "按月汇总后作图", attachments: [csv]}
-- "graph it"
 - {text: "make a figure from this sheet", attachments: [ods]}
 - {text: "picture the market share", attachments: [csv]}
 - {text: "气温变化折线图", attachments: [csv]}
@@ -79,3 +78,19 @@
 - {text: "visualize the data", attachments: [csv]}
 - {text: "各类支出占比画出来", attachments: [csv]}
 - {text: "sum by month and chart it", attachments: [xlsx]}
+- "chart it"
+- "plot it"
+- "plot sales by region"
+- "graph revenue per quarter"
+- "draw a pie chart of costs"
+- "make a chart"
+- "chart the totals"
+- "show it as a line chart"
+- "plot visits.csv by day"
+- "bar chart from scores.xlsx"
+- "按月画支出图"
+- "画成柱状图"
+- "做个图表"
+- "用 销量.xlsx 画个折线图"
+- "chart orders by week"
+- "make a bar chart of hours per person"

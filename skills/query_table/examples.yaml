@@ -79,3 +79,21 @@
 - {text: "sort by date, newest first", attachments: [csv]}
 - {text: "按日期排个序", attachments: [csv]}
 - {text: "top 10 products", attachments: [csv]}
+- "sum it by month"
+- "what's the average price"
+- "which month was highest"
+- "count the rows"
+- "sort it by amount"
+- "filter it to March"
+- "total the spending per person"
+- "how many rows in orders.csv"
+- "what's the average age in members.xlsx"
+- "which product sold best in sales.csv"
+- "总金额是多少"
+- "按类别汇总"
+- "它有多少行"
+- "订单.csv 里哪个城市最多"
+- {text: "平均单价是多少", attachments: [xlsx]}
+- "what's the overall cost?"
+- "hours by employee"
+- {text: "how much went on fuel", attachments: [csv]}

@@ -79,3 +79,17 @@
 - {text: "show me what's in the sheet", attachments: [xlsx]}
 - {text: "打开看看", attachments: [docx]}
 - {text: "what's on slide 7", attachments: [pptx]}
+- "read it"
+- "open it"
+- "show me its text"
+- "read the first one"
+- "show page 2"
+- "read minutes.docx"
+- "open contract.pdf"
+- "what's in notes.txt"
+- "get the text from scan.png"
+- "OCR it"
+- "读一下它"
+- "打开它"
+- "看看 通知.pdf 的内容"
+- "显示第二页"

@@ -78,4 +78,19 @@
 - {text: "what's the bottom line of this thread", attachments: [eml]}
 - "can you tldr this link https://example.com/thread/9"
 - {text: "浓缩成一页", attachments: [pdf]}
-- {text: "tl;dr", attachments: [docx]}
+- "summarize it"
+- "summarize this"
+- "sum it up"
+- "summarise the page"
+- "give me a summary"
+- "then give me the main points"
+- "summarize them"
+- "summarize report.pdf"
+- "what's thesis.docx about"
+- "key points of minutes.txt"
+- "summarize the article"
+- {text: "my manager forwarded forty pages and wants my view by lunch, what's the short of it", attachments: [pdf]}
+- "总结它"
+- "概括一下"
+- "总结一下 报告.pdf"
+- "说说要点"

@@ -1,0 +1,11 @@
+# Model-written requests that the router learns from.
+- "the first one"
+- "the second"
+- "that last one"
+- "number 2"
+- "the third"
+- "the top one"
+- "the 3rd one"
+- "第一个"
+- "最后一个"
+- "第三个吧"
