@@ -67,8 +67,8 @@ class ScriptedModel:
     def prepare(self, prefix, *, cancel=None):
         self.prepared.append(list(prefix))
 
-    def fill(self, prefix, request, schema, *, cancel=None, **options):
-        turns = [*prefix, {"role": "user", "content": request}]
+    def fill(self, prefix, request, schema, *, history=(), cancel=None, **options):
+        turns = [*prefix, *history, {"role": "user", "content": request}]
         return self._next(self.values, Prompt("fill", turns, schema), cancel)
 
     def hidden_states(self, prefix, requests, lead, *, cancel=None):

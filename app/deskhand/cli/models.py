@@ -3,6 +3,7 @@
 import sys
 from argparse import ArgumentParser, Namespace
 from dataclasses import dataclass
+from pathlib import Path
 
 from deskhand.assistant.core import Core
 from deskhand.cli.terminal import progress, show, table
@@ -54,11 +55,21 @@ def _list(core: Core, args: Namespace) -> int:
     return show(args, listed, table(rows))
 
 
+def _get(core: Core, model: str | None) -> Path:
+    report = _Reporter()
+    path = core.models.get(model, report)
+    # Done now, these one-off jobs do not hold up the first request.
+    report("Indexing the skills", 0, None)
+    core.models.encoder.embed([])
+    core.selector.warm()
+    progress("")
+    return path
+
+
 def run(core: Core, args: Namespace) -> int:
     models = core.models
     if args.action in ("get", "path"):
-        path = models.get(args.model, _Reporter()) if args.action == "get" else models.path(args.model)
-        progress("")
+        path = _get(core, args.model) if args.action == "get" else models.path(args.model)
         return show(args, str(path), str(path))
     if args.action == "use":
         models.select(args.model)

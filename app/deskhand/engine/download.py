@@ -13,8 +13,8 @@ import httpx
 
 from deskhand.calls import Cancelled
 from deskhand.engine.catalogue import Entry
-from deskhand.engine.interface import EngineError, OnProgress
 from deskhand.engine.gateway import Gateway
+from deskhand.engine.interface import EngineError, OnProgress
 
 _HUB = "https://huggingface.co"
 _REFUSALS = (401, 403, 404, 410, 451)

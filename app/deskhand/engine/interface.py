@@ -81,12 +81,16 @@ class LanguageModel(Writer, Protocol):
         request: str,
         schema: Json,
         *,
+        history: Sequence[Turn] = (),
         lead: str = "",
         cache: bool = True,
         max_tokens: int = 512,
         cancel: threading.Event | None = None,
     ) -> Any:
-        """Answer `request` with `lead`, then a value that is valid for `schema`."""
+        """Answer `request` with `lead`, then a value that is valid for `schema`.
+
+        `history` comes between the prefix and the request, and never goes to the disk.
+        """
 
     def hidden_states(
         self,

@@ -83,12 +83,13 @@ class LocalModel:
         request: str,
         schema: Json,
         *,
+        history: Sequence[Turn] = (),
         lead: str = "",
         cache: bool = True,
         max_tokens: int = 512,
         cancel: threading.Event | None = None,
     ) -> Any:
-        options: Json = {"lead": lead, "cache": cache, "max_tokens": max_tokens}
+        options: Json = {"history": history, "lead": lead, "cache": cache, "max_tokens": max_tokens}
         return self.worker.call("fill", cancel, prefix=prefix, request=request, schema=schema, **options)
 
     def hidden_states(

@@ -87,7 +87,7 @@ class Context:
         """The last hidden state that each ending would give after `tokens`, which stay as they are."""
         states = []
         for branches in self._branched(endings):
-            # With embeddings on, llama.cpp computes logits for every token: so only the last ones go that way.
+            # With embeddings on, llama.cpp computes logits for every token: so only the last ones go so.
             body = [row for rows in branches for row in rows[:-1]]
             for first in range(0, len(body), _BATCH):
                 self._decode(body[first : first + _BATCH], 0)
@@ -135,7 +135,7 @@ class Context:
         return [np.ctypeslib.as_array(pointer, (self._weights.vocabulary,)) for pointer in pointers]
 
     def _branched(self, endings: Sequence[Sequence[int]]) -> Iterator[list[list[Row]]]:
-        """Give each ending a branch, about a batch at a time: a token pays for the other branches' cells too."""
+        """Give each ending a branch, about a batch at a time: a token pays for other branches' cells."""
         waiting = deque(endings)
         while waiting:
             group = [waiting.popleft()]

@@ -67,15 +67,22 @@ class Model:
             self._begin_with(prefix)
 
     def fill(
-        self, prefix: Sequence[Turn], request: str, schema: Json, lead: str, cache: bool, max_tokens: int
+        self,
+        prefix: Sequence[Turn],
+        request: str,
+        schema: Json,
+        lead: str,
+        cache: bool,
+        max_tokens: int,
+        history: Sequence[Turn] = (),
     ) -> Any:
         # A space that ends the lead shares a token with the start of the value.
         chooser = Constrained(self._weights.tokenizer, schema, opening=lead[len(lead.rstrip()) :])
         if cache:
             self._begin_with(prefix)
-        answers = [turn["content"] for turn in prefix if turn["role"] == "assistant"]
+        answers = [turn["content"] for turn in (*history, *prefix) if turn["role"] == "assistant"]
         copier = Copier([f'{request}"}}', *answers], shortest_match=2)
-        prompt = self._prompt(prefix, request, lead.rstrip())
+        prompt = self._prompt([*prefix, *history], request, lead.rstrip())
         text = b"".join(write(self._weights, self._work, prompt, chooser, copier, max_tokens))
         if not chooser.finished:
             raise EngineError(
