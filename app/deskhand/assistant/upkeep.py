@@ -3,7 +3,7 @@
 import logging
 import threading
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
 
 from deskhand.assistant.conversation import Conversation
 from deskhand.assistant.core import Core
@@ -72,6 +72,8 @@ class Upkeep:
         return self._core.registry.snapshot, models.state.usable and models.llm.key
 
     def _work(self) -> None:
+        from deskhand.registry.watching import Watcher
+
         core = self._core
         self._guarded(
             core.recover, core.models.start, core.runner.warm, self._conversation.warm, core.selector.warm
@@ -79,10 +81,11 @@ class Upkeep:
         if not self._closed:
             self._guarded(core.library.start)
         core.models.subscribe(lambda *state: self._wake())
-        while self._wait_for_quiet():
-            wanted = self._wanted()
-            if self._guarded(lambda: prepare(core, self._yield)):
-                self._prepared = wanted
+        with closing(Watcher(core.registry, self._wake)):
+            while self._wait_for_quiet():
+                wanted = self._wanted()
+                if self._guarded(lambda: prepare(core, self._yield)):
+                    self._prepared = wanted
 
     def _wake(self) -> None:
         with self._changed:

@@ -1,6 +1,7 @@
 """What a skill asks of the user, whether they have agreed to it, and how it is put to them."""
 
 import re
+import shlex
 from collections.abc import Callable, Mapping
 
 from deskhand.registry.manifest import Server, Skill
@@ -8,7 +9,7 @@ from deskhand.registry.workflows import dependencies
 from deskhand.sdk import Json
 
 SECRET = re.compile(r"\$\{(?:env:|input:)?(\w[\w.-]*)\}")
-"""In a server's `env` or `headers`, this stands for a secret from the keyring."""
+"""In a server's `args`, `env`, `url` or `headers`, this stands for a secret from the keyring."""
 
 Say = Callable[..., str]
 """Puts values into an English sentence, which it may translate first."""
@@ -26,14 +27,14 @@ def asks(skill: Skill, skills: Mapping[str, Skill]) -> Json:
     if manifest.requirements:
         asked["requirements"] = manifest.requirements
     for name in sorted(dependencies(manifest) & skills.keys()):
-        asked = _union(asked, asks(skills[name], skills))
+        asked = union(asked, asks(skills[name], skills))
     return asked
 
 
 def server_asks(server: Server) -> Json:
-    values = [*server.env.values(), *server.headers.values()]
+    values = [*server.args, *server.env.values(), server.url or "", *server.headers.values()]
     asked = {
-        "program": server.command and " ".join([server.command, *server.args]),
+        "program": server.command and shlex.join([server.command, *server.args]),
         "server": server.url,
         "read": server.read,
         "write": server.write,
@@ -43,13 +44,13 @@ def server_asks(server: Server) -> Json:
     return {name: value for name, value in asked.items() if value}
 
 
-def _union(first: Json, second: Json) -> Json:
+def union(first: Json, second: Json) -> Json:
     both = first | second
     for name in first.keys() & second.keys():
         if isinstance(both[name], list):
             both[name] = list(dict.fromkeys(first[name] + second[name]))
         elif isinstance(both[name], dict):
-            both[name] = _union(first[name], second[name])
+            both[name] = union(first[name], second[name])
         elif first[name] != second[name]:
             both[name] = f"{first[name]}, {second[name]}"
     return both
@@ -76,23 +77,28 @@ def in_words(asked: Json, say: Say = str.format) -> list[str]:
     for name, value in asked.items():
         if name == "secrets":
             lines += [
-                say("Have any of your secrets sent to its own hosts")
-                if secret == "*"
-                else say("Have the secret {name} sent to {host}", name=secret, host=host)
+                say(WORDINGS["any_secret" if secret == "*" else "secret"], name=secret, host=host)
                 for secret, host in value.items()
             ]
         elif name == "hosts" and "*" in value:
-            lines.append(say("Reach any website"))
+            lines.append(say(WORDINGS["any_host"]))
         else:
             lines.append(
                 say(WORDINGS[name], **{name: ", ".join(value) if isinstance(value, list) else value})
             )
-    # A line break or a direction mark in a manifest could make the list say something else.
-    return ["".join(c if c.isprintable() else ascii(c)[1:-1] for c in line) for line in lines]
+    return list(map(visible, lines))
+
+
+def visible(line: str) -> str:
+    """A line break or a direction mark in a manifest could make a question say something else."""
+    return "".join(c if c.isprintable() else ascii(c)[1:-1] for c in line)
 
 
 WORDINGS = {
     "hosts": "Reach {hosts}",
+    "any_host": "Reach any website",
+    "secret": "Have the secret {name} sent to {host}",
+    "any_secret": "Have any of your secrets sent to its own hosts",
     "file_changes": "Create files, and propose other changes for you to approve",
     "generate": "Use the model",
     "network": "Use the network directly: where it connects is not checked",
@@ -106,4 +112,9 @@ WORDINGS = {
     "read": "Read {read}",
     "write": "Read, change and delete in {write}, with no preview and no undo",
     "keys": "Be given the secrets {keys}",
+    "install": "{name} {version} asks to:",
+    "update": "{name} {version} asks for more than you allowed before:",
+    "install_several": "Install {count} skills?",
+    "add_server": "The server {name} asks to:",
+    "new_tools": "The server {name} has new tools:",
 }

@@ -6,8 +6,8 @@ import shutil
 import stat
 import tempfile
 import time
-from collections.abc import Iterator
-from contextlib import contextmanager
+from collections.abc import Container, Iterator
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from deskhand import paths
@@ -20,6 +20,8 @@ QUIET_SECONDS = 0.05
 """An edit counts once its folder has been still for this long: editors and `git pull` write file by file."""
 
 _TRIES = 10
+_GRACE_SECONDS = 86_400
+"""No call runs for this long, so none loses its copy."""
 
 Listing = list[tuple[str, int, int, int, int]]
 """Each file's relative path, size, mode and two times."""
@@ -103,7 +105,17 @@ def keep(copy: Path, revision: str) -> None:
     except OSError:
         if not kept.is_dir():  # else the same content is there already
             raise
+        release(revision)
 
 
-def discard(revision: str) -> None:
-    shutil.rmtree(root() / revision, ignore_errors=True)
+def release(revision: str) -> None:
+    """Start the time for which a copy outlasts its version."""
+    with suppress(OSError):
+        os.utime(root() / revision)
+
+
+def sweep(wanted: Container[str]) -> None:
+    for copy in root().iterdir():
+        with suppress(OSError):
+            if copy.name not in wanted and copy.stat().st_mtime < time.time() - _GRACE_SECONDS:
+                shutil.rmtree(copy)

@@ -2,6 +2,7 @@
 
 import os
 import time
+from collections.abc import Callable
 from dataclasses import astuple, dataclass, replace
 from pathlib import Path
 
@@ -13,10 +14,8 @@ from deskhand.sdk import SkillError
 from deskhand.store.database import Database
 
 KEPT_VERSIONS = 10
-_KEPT_SECONDS = 86_400
-"""No call runs for this long, so none loses its copy."""
-
 _BUILT_IN = "builtin"
+_NAMES = "select json_extract(manifest, '$.name') from skill_versions"
 _VERSIONS = "select folder, revision, source, manifest from skill_versions"
 
 
@@ -55,8 +54,9 @@ class State:
 
 
 class Folders:
-    def __init__(self, database: Database) -> None:
-        self._database = database
+    def __init__(self, database: Database, gone: Callable[[str], None]) -> None:
+        """`gone` is given each name that only a folder which no longer exists has had."""
+        self._database, self._gone = database, gone
         self._loaded: dict[tuple[str, str], Skill] = {}
 
     def scan(self) -> list[State]:
@@ -65,7 +65,8 @@ class Folders:
         stamps, kept = _stamps(), set(os.listdir(copies.root()))
         if known.keys() - stamps.keys():  # a folder that is being replaced is gone for a moment
             time.sleep(copies.QUIET_SECONDS)
-            stamps = _stamps()
+            with self._database.write():  # an installation holds this lock for that moment
+                stamps = _stamps()
         states, changed, added = [], [], []
         for key, (path, stamp) in stamps.items():
             state = known.pop(key, None) or State(key)
@@ -114,7 +115,10 @@ class Folders:
 
     def _forget(self, key: str) -> None:
         with self._database.write() as db:
-            self._drop(key, [row[1] for row in self._rows(f"{_VERSIONS} where folder = ?", key)])
+            names = set(self._rows(f"{_NAMES} where folder = ?", key))
+            self._drop(key, keeping=0)
+            for (name,) in names - set(self._rows(_NAMES)):
+                self._gone(name)
             db.execute("delete from skill_folders where folder = ?", [key])
 
     def _rows(self, sql: str, *parameters: str) -> list[tuple[str, ...]]:
@@ -125,9 +129,8 @@ class Folders:
         state = replace(state, stamp=stamp)
         try:
             if state.folder.startswith(_BUILT_IN):
-                return State(state.folder, stamp, stamp, stamp), replace(
-                    load_skill(path, _BUILT_IN), revision=stamp
-                )
+                skill = replace(load_skill(path, _BUILT_IN), revision=stamp)
+                return State(state.folder, stamp, stamp, stamp), skill
             with copies.staged(path) as (copy, revision, stamp):
                 if revision == state.seen:
                     return replace(state, stamp=stamp), None
@@ -150,21 +153,16 @@ class Folders:
                     "insert or replace into skill_versions values (?, ?, ?, ?, ?, ?)",
                     [key, skill.revision, skill.source, skill.manifest.version, manifest, time.time()],
                 )
-                rows = self._rows(
-                    "select revision, added from skill_versions where folder = ? order by added desc", key
-                )
-                # A version is in use until the next one is added.
-                stale = zip(rows[KEPT_VERSIONS:], rows[KEPT_VERSIONS - 1 :], strict=False)
-                self._drop(
-                    key, [old[0] for old, then in stale if time.time() - float(then[1]) > _KEPT_SECONDS]
-                )
+                self._drop(key, keeping=1 if skill.source == _BUILT_IN else KEPT_VERSIONS)
+            copies.sweep({revision for (revision,) in self._rows("select revision from skill_versions")})
 
-    def _drop(self, key: str, revisions: list[str]) -> None:
-        for revision in revisions:
-            with self._database.write() as db:
+    def _drop(self, key: str, keeping: int) -> None:
+        """Forget all but a folder's newest versions."""
+        rows = self._rows("select revision from skill_versions where folder = ? order by added desc", key)
+        with self._database.write() as db:
+            for (revision,) in rows[keeping:]:
                 db.execute("delete from skill_versions where folder = ? and revision = ?", [key, revision])
-                if not self._rows("select 1 from skill_versions where revision = ?", revision):
-                    copies.discard(revision)
+                copies.release(revision)
 
 
 def _skills(rows: list[tuple[str, ...]]) -> dict[tuple[str, str], Skill]:

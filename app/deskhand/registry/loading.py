@@ -53,6 +53,8 @@ def read_manifest(folder: Path) -> Manifest:
 
 def load_skill(folder: Path, source: str) -> Skill:
     """Raises only `ManifestError`. Built-in skills get the slower checks from the tests, not at each start."""
+    if not is_skill(folder):
+        raise ManifestError(f"the folder has neither a {MANIFEST} nor a {GUIDE}")
     try:
         manifest, guided = read_manifest(folder), _is_guided(folder)
         faults = []

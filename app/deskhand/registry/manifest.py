@@ -4,12 +4,15 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, Literal
 
-from pydantic import BaseModel, ConfigDict, Field, field_validator, model_validator
+from pydantic import AliasChoices, BaseModel, ConfigDict, Field, field_validator, model_validator
 
 from deskhand.sdk import Json
 
 PATH_FORMATS = ("file", "directory")
 """Formats whose values the skill may read, once the user has granted them."""
+
+LONGEST_TIMEOUT = 3600
+"""Of an MCP tool, in seconds."""
 
 CONTEXT_FIELDS = (
     *("language", "timezone", "now", "home_city", "request", "offline"),
@@ -98,10 +101,14 @@ class Manifest(BaseModel):
     requirements: list[str] = []
     """Python packages, which go into an environment of the skill's own."""
 
-    @field_validator("permissions", mode="before")
+    @model_validator(mode="before")
     @classmethod
-    def _none_is_empty(cls, value: Any) -> Any:
-        return value or {}
+    def _without_blanks(cls, fields: Any) -> Any:
+        """A key with nothing after it has its default."""
+        if not isinstance(fields, dict):
+            return fields
+        none: Json = {"parameters": {}} if "parameters" in fields else {}
+        return none | {key: value for key, value in fields.items() if value is not None}
 
     @field_validator("parameters")
     @classmethod
@@ -132,12 +139,13 @@ class Server(BaseModel):
     command: str | None = None
     args: list[str] = []
     env: dict[str, str] = {}
-    url: str | None = None
+    cwd: str | None = None
+    url: str | None = Field(default=None, validation_alias=AliasChoices("url", "serverUrl", "httpUrl"))
     headers: dict[str, str] = {}
     read: list[str] = []
     write: list[str] = []
     network: bool = False
-    timeout: float = Field(default=30, gt=0)
+    timeout: float = Field(default=30, gt=0, le=LONGEST_TIMEOUT)
 
 
 @dataclass(frozen=True)

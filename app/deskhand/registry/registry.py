@@ -1,6 +1,7 @@
 """The installed skills, with their switches, consents and versions."""
 
 import threading
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import pairwise
@@ -40,7 +41,7 @@ class Snapshot:
 class Registry:
     def __init__(self, database: Database) -> None:
         self._settings = Settings(database)
-        self._folders = Folders(database)
+        self._folders = Folders(database, self.forget)
         self._reloading = threading.Lock()
         self._built_from: object = None
         self.snapshot = Snapshot()
@@ -109,6 +110,10 @@ class Registry:
 
     def consent(self, name: str, asked: Json) -> None:
         self._settings.set(f"consent.{name}", asked)
+
+    def unconsented(self, skill: Skill, among: Mapping[str, Skill]) -> Json:
+        """What a skill, installed or not, asks for beyond what the user has agreed to under its name."""
+        return consent.beyond(consent.asks(skill, among), self.consented(skill.name))
 
     def switch(self, name: str, on: bool) -> None:
         """Switching a skill on records consent to what it asks for now."""

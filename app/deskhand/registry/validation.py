@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from deskhand.registry.manifest import CONTEXT_FIELDS, Manifest
+from deskhand.sdk import Json
 
 NAME = re.compile(r"[a-z][a-z0-9]*(_[a-z0-9]+)*")
 LONGEST_NAME = 80
@@ -30,6 +31,10 @@ def manifest_faults(manifest: Manifest) -> Iterator[str]:
     for where, schema in (("parameters", manifest.parameters), ("returns", manifest.returns)):
         if schema and (fault := _schema_fault(json.dumps(schema))):
             yield where + fault
+    if not manifest.parameters["properties"] and (stray := _stray_parameters(manifest.parameters)):
+        yield f"parameters: {', '.join(stray)} must stand under properties"
+    if manifest.requirements and (manifest.steps or manifest.command):
+        yield "requirements: only a skill with an executor.py can have Python packages"
     for field in manifest.context:
         if field not in CONTEXT_FIELDS:
             yield f"context: there is no field named {field}; there are {', '.join(CONTEXT_FIELDS)}"
@@ -38,6 +43,17 @@ def manifest_faults(manifest: Manifest) -> Iterator[str]:
             yield f"requirements: {requirement!r} must be a package's name and version, such as rich>=13"
     if manifest.reply and (fault := _template_fault(manifest.reply)):
         yield fault
+
+
+def _stray_parameters(schema: Json) -> list[str]:
+    """JSON Schema ignores keys that it does not know, so the skill would silently have no parameters."""
+    from jsonschema import Draft202012Validator
+
+    return [
+        key
+        for key, value in schema.items()
+        if key not in Draft202012Validator.VALIDATORS and isinstance(value, dict) and "type" in value
+    ]
 
 
 def code_faults(manifest: Manifest, folder: Path) -> Iterator[str]:

@@ -24,6 +24,19 @@ class ManifestError(SkillError):
 class _Loader(getattr(yaml, "CSafeLoader", yaml.SafeLoader)):  # type: ignore[misc]
     """Scalars as YAML 1.2 has them: `no`, `on`, `12:30` and `2027-01-01` stay text."""
 
+    def construct_document(self, node: yaml.Node) -> Any:
+        """A `version` stays as it was written: 1.10 is not 1.1."""
+        for fields in (node, *_values(node, "metadata")):
+            for version in _values(fields, "version"):
+                if version.tag in (_TAG + "int", _TAG + "float"):
+                    version.tag = _TAG + "str"
+        return super().construct_document(node)
+
+
+def _values(node: yaml.Node, key: str) -> list[yaml.Node]:
+    pairs = node.value if isinstance(node, yaml.MappingNode) else []
+    return [value for name, value in pairs if name.value == key]
+
 
 _Loader.yaml_implicit_resolvers = {}
 for _kind, _pattern, _first in (
@@ -42,7 +55,7 @@ def read_text(path: Path) -> str:
             data = file.read(MAX_BYTES + 1)
         if len(data) > MAX_BYTES:
             raise ManifestError(f"{path.name} is over the limit of {MAX_BYTES >> 20} MB")
-        return data.decode("utf-16" if data[:2] in (b"\xff\xfe", b"\xfe\xff") else "utf-8-sig")
+        return data.decode(json.detect_encoding(data))
     except UnicodeError as error:
         raise ManifestError(f"{path.name} must be saved as UTF-8") from error
     except OSError as error:

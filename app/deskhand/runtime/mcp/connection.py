@@ -36,7 +36,9 @@ class Connection:
 
     @property
     def alive(self) -> bool:
-        return not (self._closed or self._ended.done() or (self._process and self._process.exit_status is not None))
+        return not (
+            self._closed or self._ended.done() or (self._process and self._process.exit_status is not None)
+        )
 
     def list_tools(self, seconds: float, front: Frontend) -> list[Json]:
         async def pages(client: Client) -> list[Json]:
@@ -103,7 +105,11 @@ class Connection:
             self.close()
             raise
         except Exception as error:
-            if isinstance(error, MCPError) and not isinstance(error, ConnectionClosedError) and self._client.done():
+            if (
+                isinstance(error, MCPError)
+                and not isinstance(error, ConnectionClosedError)
+                and self._client.done()
+            ):
                 raise SkillError("tool_failed", f"{self._name} answered: {error.message[:2000]}") from error
             self.close()
             raise self._lost(error) from error
@@ -122,6 +128,8 @@ class Connection:
     def _lost(self, error: BaseException) -> SkillError:
         while isinstance(error, BaseExceptionGroup):
             error = error.exceptions[0]
+        if isinstance(error, SkillError):
+            return error
         cause = str(error.__cause__ or error)[:300] or type(error).__name__
         if self._process:
             cause = str(self._process.failure or self._process.printed[-500:] or cause)

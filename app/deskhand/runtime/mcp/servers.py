@@ -1,5 +1,6 @@
 """The running servers. Each starts at its first call, and keeps its state for the next."""
 
+import re
 import threading
 import time
 from dataclasses import dataclass, field
@@ -8,7 +9,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from deskhand.events import Frontend
-from deskhand.registry.consent import SECRET
+from deskhand.registry.consent import SECRET, server_asks
 from deskhand.registry.manifest import Server, Tool
 from deskhand.registry.mcp_tools import SETTING
 from deskhand.runtime.environments import Environments
@@ -21,10 +22,14 @@ from deskhand.store.secrets import Secrets
 from deskhand.store.settings import Settings
 
 if TYPE_CHECKING:
+    import httpx
+
     from deskhand.runtime.mcp.connection import Connection
 
 _IDLE_SECONDS = 600
 _MEMORY_MB = 2048
+_REFUSED = re.compile(r"\bEACCES\b|\[Errno 13\]")
+"""How Node.js and Python report what the sandbox refused."""
 
 
 @dataclass
@@ -70,9 +75,15 @@ class Servers:
                 slot.connection = self._connect(tool.server_name, tool.server, front, slot)
                 slot.started_with = wanted
             if tool.server.network and not self._settings.offline:
-                self._outbound.record(tool.server_name, "DIRECT", "(its own connections, which are not checked)", None)
+                self._outbound.record(
+                    tool.server_name, "DIRECT", "(its own connections, which are not checked)", None
+                )
             # A server may echo the key that it was given.
             return dict(self._secrets.mask_known(slot.connection.call(tool.name, arguments, seconds, front)))
+        except SkillError as error:
+            if error.code == "tool_failed" and _REFUSED.search(error.message) and tool.server.command:
+                raise Denied("blocked", f"{error.message}\n{_grants(tool)}") from error
+            raise
         finally:
             slot.used = time.monotonic()
             slot.turn.release()
@@ -88,10 +99,17 @@ class Servers:
     def _connect(self, name: str, server: Server, front: Frontend, slot: _Slot | None) -> "Connection":
         from deskhand.runtime.mcp.connection import Connection
         from deskhand.runtime.mcp.transports import over_http, over_pipes
+        from deskhand.runtime.services.web.addresses import parse_url
 
         if server.url:
-            record = partial(self._outbound.record, name)
-            return Connection(name, over_http(server.url, self._headers(name, server), record))
+            url = parse_url(server.url)
+            require_online = partial(self._require_online, name, url.host)
+            require_online()
+            self._require_bound(server, url)
+            headers = {key: self._filled(value) for key, value in server.headers.items()}
+            # The address as configured, which names a secret and does not hold it.
+            record = partial(self._outbound.record, name, url=server.url)
+            return Connection(name, over_http(self._filled(server.url), headers, require_online, record))
         require_confinement(name)
         program = program_of(name, server, self._environments, front)
         environment = {key: self._filled(value) for key, value in server.env.items()}
@@ -103,7 +121,8 @@ class Servers:
             memory_mb=_MEMORY_MB,
         )
         command, process = list(map(self._filled, program.command)), Process()
-        process.start_command(command, policy, interrupt=slot and partial(self._unwanted, name, slot, policy))
+        unwanted = slot and partial(self._unwanted, name, slot, policy)
+        process.start_command(command, policy, Path(server.cwd) if server.cwd else None, unwanted)
         return Connection(name, over_pipes(process), process)
 
     def _unwanted(self, name: str, slot: _Slot, policy: Policy) -> SkillError | None:
@@ -111,25 +130,37 @@ class Servers:
         if policy.network and self._settings.offline:
             return Denied("offline", "Deskhand went offline.")
         idle = not slot.turn.locked()
-        if idle and (time.monotonic() > slot.used + _IDLE_SECONDS or not self._settings.get(f"{SETTING}.{name}")):
+        if idle and (
+            time.monotonic() > slot.used + _IDLE_SECONDS or not self._settings.get(f"{SETTING}.{name}")
+        ):
             return SkillError("stopped", "It is no longer in use.")
         return None
 
     def _filled(self, value: str) -> str:
         return SECRET.sub(lambda found: self._secrets.get(found[1]), value)
 
-    def _headers(self, name: str, server: Server) -> dict[str, str]:
+    def _require_online(self, name: str, host: str) -> None:
         from deskhand.network import is_loopback
-        from deskhand.runtime.services.web.addresses import matches, parse_url
 
-        url = parse_url(server.url or "")
-        if self._settings.offline and not is_loopback(url.host):
+        if self._settings.offline and not is_loopback(host):
             raise Denied("offline", f"Deskhand is offline, so the server {name} cannot be reached.")
+
+    def _require_bound(self, server: Server, url: "httpx.URL") -> None:
+        from deskhand.network import is_loopback
+        from deskhand.runtime.services.web.addresses import matches
+
         bound = self._secrets.names()
-        for secret in (secret for value in server.headers.values() for secret in SECRET.findall(value)):
+        for secret in server_asks(server).get("keys", []):
             if secret in bound and not any(matches(url, host) for host in bound[secret]):
                 hosts = ", ".join(bound[secret])
                 raise Denied("secret_not_bound", f"{secret} may be sent only to {hosts}, not to {url.host}.")
             if url.scheme != "https" and not is_loopback(url.host):
                 raise Denied("not_encrypted", f"{secret} is sent only over https.")
-        return {key: self._filled(value) for key, value in server.headers.items()}
+
+
+def _grants(tool: Tool) -> str:
+    read, write = (", ".join(paths) or "nothing" for paths in (tool.server.read, tool.server.write))
+    return (
+        f"The server {tool.server_name} may read {read} and change {write}. "
+        'To allow more, add it again with the folders under "read" or "write".'
+    )

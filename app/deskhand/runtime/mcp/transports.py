@@ -59,12 +59,22 @@ async def over_pipes(process: Process) -> AsyncIterator[Any]:
 
 @asynccontextmanager
 async def over_http(
-    url: str, headers: Mapping[str, str], record: Callable[[str, str, int], None]
+    url: str, headers: Mapping[str, str], require_online: Callable[[], None], record: Callable[..., None]
 ) -> AsyncIterator[Any]:
     """The SDK follows a redirect only within the server's origin, so the headers go nowhere else."""
 
+    async def sending(request: httpx2.Request) -> None:
+        """The SDK reopens its stream by itself, also after Deskhand has gone offline."""
+        require_online()
+
     async def answered(response: httpx2.Response) -> None:
-        record(response.request.method, str(response.request.url), response.status_code)
+        record(response.request.method, status=response.status_code)
+        if response.status_code in (401, 403):
+            raise SkillError(
+                "server_failed",
+                f"{response.request.url.host} refused with {response.status_code}. Check the key under "
+                '"headers". Signing in with a browser (OAuth) is not supported.',
+            )
 
     async with (
         httpx2.AsyncClient(
@@ -73,7 +83,7 @@ async def over_http(
             verify=truststore.SSLContext(ssl.PROTOCOL_TLS_CLIENT),
             proxy=network.proxy_for(httpx.URL(url)),
             trust_env=False,
-            event_hooks={"response": [answered]},
+            event_hooks={"request": [sending], "response": [answered]},
         ) as client,
         streamable_http_client(url, http_client=client, terminate_on_close=False) as streams,
     ):

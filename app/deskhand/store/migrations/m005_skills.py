@@ -1,4 +1,4 @@
-"""What was last seen in each skill's folder, and its good versions."""
+"""What was last seen in each skill's folder, its good versions, and how often it was wrongly chosen."""
 
 from sqlite_utils import Database
 
@@ -10,6 +10,7 @@ def migrate(db: Database) -> None:
         """create table skill_versions (
             folder text not null, revision text not null, source text not null, version text not null,
             manifest text not null, added real not null, primary key (folder, revision))""",
+        "create table confusions (time real not null, chosen text, meant text)",
         "create index calls_by_start on calls (started)",
     ):
         db.execute(statement)

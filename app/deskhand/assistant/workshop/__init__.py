@@ -1,0 +1,1 @@
+"""Writing, checking, installing and watching over skills, for both front ends."""
