@@ -67,7 +67,7 @@ class _Handler(BaseHTTPRequestHandler):
         for chunk in body:
             self.wfile.write(chunk)
 
-    do_GET = do_POST = do_PUT = do_PATCH = do_DELETE = answer
+    do_CONNECT = do_HEAD = do_GET = do_POST = do_PUT = do_PATCH = do_DELETE = answer
 
     def log_message(self, *arguments):
         pass

@@ -14,6 +14,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Literal
 
+from deskhand import paths
 from deskhand.runtime.services.changes import copying, trash
 from deskhand.store.database import Database
 
@@ -74,7 +75,7 @@ class Batch:
         if not folder.is_dir():
             self._make_folder(folder.parent)
             self._announce("mkdir", folder, folder)
-            folder.mkdir()
+            folder.mkdir(0o700 if folder.is_relative_to(paths.home()) else 0o777)
 
     def remove_if_empty(self, folder: Path) -> None:
         if copying.is_folder(folder) and not any(folder.iterdir()):
