@@ -30,7 +30,7 @@ returns:
     text: {type: string}
   required: [status, url, text]
 reply: |-
-  HTTP {{ status }}{% if text %}
+  HTTP {{ status }}{% if text +%}
 
   {{ text | truncate(1500) | indent(4, first=true) }}{% endif %}
 context: [request]

@@ -66,10 +66,10 @@ def run(args: Json, ctx: Context) -> Json:
         if chinese
         else ("Day", "Sky", "Low", "High", "Rain", "Wind")
     )
+    name = ", ".join(dict.fromkeys(place[part] for part in ("name", "admin1", "country") if place.get(part)))
     return {
-        "place": ", ".join(
-            dict.fromkeys(place[part] for part in ("name", "admin1", "country") if place.get(part))
-        ),
+        "place": name,
+        "title": name,
         "now": _named(forecast["current"], _NOW, chinese),
         "days": [days[index] for index in wanted],
         "units": {"temperature": degrees, "wind": speed},

@@ -26,6 +26,7 @@ returns:
     days: {type: array, description: "The days asked about: date, conditions, low, high, rain_chance and wind"}
     units: {type: object}
     remembered: {type: boolean}
+    title: {type: string}
     columns: {type: array}
     rows: {type: array}
   required: [place, now, days, units]
@@ -35,10 +36,10 @@ reply: |-
   **{{ place }}**{{ "现在：" if zh else " now: " }}{{ now.conditions }}, {{ now.temperature }}{{ t }}, {{ "风速" if zh else "wind" }} {{ now.wind }} {{ units.wind }}
 
   {% for day in days %}- {{ day.date }}: {{ day.conditions }}, {{ day.low }}{{ " 至 " if zh else " to " }}{{ day.high }}{{ t }}, {{ "最大风速" if zh else "wind up to" }} {{ day.wind }} {{ units.wind }}
-  {%- if day.rain_chance is number %}, {{ "降水概率" if zh else "chance of rain" }} {{ day.rain_chance }}%{% endif %}
-  {% endfor %}{% if remembered %}
-  {{ "已记为常住城市。" if zh else "Saved as your home city." }}
-  {% endif %}
+  {%- if day.rain_chance is number %}, {{ "降水概率" if zh else "chance of rain" }} {{ day.rain_chance }}%{% endif +%}
+  {% endfor %}
+
+  {% if remembered %}{{ "已记为常住城市。" if zh else "Saved as your home city. " }}{% endif %}
   {{ "数据：Open-Meteo" if zh else "Data: Open-Meteo" }}
 explain: true
 context: [home_city, language, weather_url]

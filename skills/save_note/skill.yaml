@@ -26,7 +26,7 @@ returns:
   required: [id, text]
 reply: |-
   {% set zh = context.language == "zh" -%}
-  {{ "已记下：" if zh else "Noted: " }}{{ text | truncate(300) }}{% if replaced %}
+  {{ "已记下：" if zh else "Noted: " }}{{ text | truncate(300) }}{% if replaced +%}
 
   {{ "原来是：" if zh else "It replaces: " }}{{ replaced | truncate(300) }}{% endif %}
 permissions: {notes: true}

@@ -1,5 +1,6 @@
 import pytest
 
+from deskhand.sdk.expressions import render
 from tests.support.web import open_meteo, serving
 
 
@@ -42,3 +43,9 @@ def test_an_unknown_place_or_a_far_day_is_explained(run, core):
 
 def test_a_chinese_city_comes_before_a_village_of_its_name(run):
     assert run("get_weather", city="北京").data["place"] == "北京市"
+
+
+def test_the_reply_has_a_line_for_each_day(core, run):
+    values = run("get_weather", city="Leeds").data | {"context": {"language": "en"}}
+    lines = render(core.registry.get("get_weather").manifest.reply, values).splitlines()
+    assert [line[:5] for line in lines[1:]] == ["", "- Wed", "- Thu", "- Fri", "", "Data:"]
