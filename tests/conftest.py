@@ -32,6 +32,9 @@ def home(tmp_path_factory, monkeypatch):
     }.items():
         monkeypatch.setenv(name, str(value))
     monkeypatch.delenv("DESKHAND_MODEL", raising=False)
+    # Fits take seconds and are keyed by their content, so tests share them.
+    fits = paths.private_folder(tmp_path_factory.getbasetemp() / "routing")
+    (paths.cache() / "routing").symlink_to(fits)
     return paths.home()
 
 

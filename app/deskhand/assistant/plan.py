@@ -17,9 +17,13 @@ from deskhand.sdk import Json
 from deskhand.sdk.terms import terms
 
 MAX_STEPS = 8
-_SURE = {"sequence": 0.0, "conjunction": 0.5, "pause": 0.75}
+_READERS = ("read_document", "fetch_webpage")
+"""The runner calls these itself for a skill that takes a text."""
+
+_SURE = {"sequence": 0.0, "conjunction": 0.6, "pause": 0.75}
 """How sure routing must be of a clause for it to be a step, by how it is joined on."""
 
+_ROUGHLY = 0.6
 _SURE_OF_REFUSAL = 0.85
 _FUTURE_RESULT = Handle("text", "…", "result")
 
@@ -83,6 +87,7 @@ class Planner:
         self._core = core
         self._query = query
         self._cancel = cancel
+        self._routed: dict[tuple[int, str, bool], Step] = {}
 
     def plan(self) -> list[Step]:
         clauses = list(_clauses(self._query))
@@ -101,35 +106,58 @@ class Planner:
         return narrow(self._query, words, [_FUTURE_RESULT], earlier[-1].choice.name)
 
     def _step(self, earlier: Sequence[Step], words: str, *, quick: bool = False) -> Step:
-        return Step(
-            words, self._core.selector.choose(self._narrow(earlier, words), self._cancel, quick=quick)
-        )
+        key = len(earlier), words, quick
+        if key not in self._routed:
+            choice = self._core.selector.choose(self._narrow(earlier, words), self._cancel, quick=quick)
+            self._routed[key] = Step(words, choice)
+        return self._routed[key]
 
     def _parts(self, earlier: list[Step], left: tuple[int, int], joint: str, right: tuple[int, int]) -> bool:
         """Whether the clause on the right asks for something of its own."""
         text = self._query.text
-        words = text[slice(*right)]
+        words, both = text[slice(*right)], text[left[0] : right[1]]
         if len(terms(words)) < 2 and joint == "pause":
             return False
-        first = self._step(earlier, text[slice(*left)], quick=True)
-        if not self._is_task(first.choice, joint):
+        # Retrieval rules most joints out, so the model is asked only about the likely ones.
+        for quick in (True, False):
+            first = self._step(earlier, text[slice(*left)], quick=quick)
+            if not self._is_task(first.choice, joint, quick):
+                return False
+            second = self._step([*earlier, first], words, quick=quick).choice
+            if not self._follows(first.choice, joint, second, quick):
+                return False
+        if joint != "sequence" and self._is_one_call(
+            first.choice, second, self._step(earlier, both, quick=True).choice
+        ):
             return False
-        second = self._step([*earlier, first], words, quick=True).choice
-        if not (self._is_task(second, joint) or (joint == "sequence" and second.kind != "unsupported")):
+        return first.choice.kind != "skill" or not self._swallows(earlier, first, both, words)
+
+    def _follows(self, first: Choice, joint: str, second: Choice, roughly: bool) -> bool:
+        if not (
+            self._is_task(second, joint, roughly) or (joint == "sequence" and second.kind != "unsupported")
+        ):
             return False
-        if first.choice.kind != "skill":
+        if first.kind != "skill":
             return second.kind == "skill" and joint != "pause"
-        manifest = self._core.registry.get(first.choice.name or "").manifest
+        manifest = self._core.registry.get(first.name or "").manifest
         if second.name == manifest.name and joint != "sequence" and not manifest.permissions.file_changes:
             return False
-        if joint == "pause" and not self._takes_result(second):
-            return False
-        return not self._swallows(earlier, first, text[left[0] : right[1]], words)
+        return joint != "pause" or self._takes_result(second)
 
-    def _is_task(self, choice: Choice, joint: str) -> bool:
+    @staticmethod
+    def _is_one_call(first: Choice, second: Choice, together: Choice) -> bool:
+        """Whether the first clause only leads up to a request that one skill meets."""
+        if together.kind != "skill":
+            return False
+        if first.name in _READERS:
+            return together.name == second.name
+        return first.kind == "unsupported" and together.name != second.name
+
+    def _is_task(self, choice: Choice, joint: str, roughly: bool) -> bool:
         if choice.kind == "unsupported":
             return choice.confidence >= (_SURE["conjunction"] if joint == "sequence" else _SURE_OF_REFUSAL)
-        return choice.kind in ("skill", "disabled") and choice.confidence >= _SURE[joint]
+        needed = _SURE[joint] * (_ROUGHLY if roughly else 1)
+        return choice.kind in ("skill", "disabled") and choice.confidence >= needed
 
     def _takes_result(self, choice: Choice) -> bool:
         """After a mere comma, a second step is likely only if it works on what the first one gives."""

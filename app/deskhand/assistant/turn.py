@@ -51,6 +51,7 @@ class Turn:
                 [*(handle.value for handle in given if handle.kind == "url"), *self._recalled.urls]
             ),
             context=self._query.context,
+            quoted={handle.value.strip() for handle in self._recalled.handles if handle.kind == "text"},
         )
         self.say = Phrases(self._query.context["language"])
         self.draft = Draft(front)

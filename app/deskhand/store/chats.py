@@ -1,8 +1,10 @@
 """Chats and their messages."""
 
 import json
+import re
 import time
 from dataclasses import asdict, dataclass, replace
+from itertools import count
 from pathlib import Path
 
 from deskhand.events import Message
@@ -47,10 +49,12 @@ class Chats:
             raise SkillError("no_such_chat", f"There is no chat {chat}.")
         return _chat(rows[0])
 
-    def all(self) -> list[Chat]:
-        """Pinned first, then the most recent."""
+    def all(self, limit: int = -1, titled: str = "") -> list[Chat]:
+        """Pinned first, then the most recent. `titled` is any part of a title."""
         rows = self._database.query(
-            "select * from chats where deleted is null order by pinned desc, updated desc"
+            "select * from chats where deleted is null and instr(lower(title), lower(?))"
+            " order by pinned desc, updated desc limit ?",
+            [titled, limit],
         )
         return [_chat(row) for row in rows]
 
@@ -147,6 +151,9 @@ class Chats:
         """A new chat with all that precedes `message`, so that an edit loses nothing."""
         with self._database.write():
             chat = self.create()
+            title = re.sub(r" \(\d+\)$", "", self.get(message.chat).title)
+            taken = {other.title for other in self.all(titled=title)}
+            self.rename(chat, next(name for n in count(2) if (name := f"{title} ({n})") not in taken))
             for earlier in self.messages(message.chat, before=message.id):
                 self.add(replace(earlier, chat=chat))
         return chat

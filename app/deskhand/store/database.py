@@ -6,24 +6,19 @@ import sqlite3
 import threading
 from collections.abc import Iterator, Sequence
 from contextlib import closing, contextmanager
+from functools import cached_property
 from pathlib import Path
-from typing import Any
-
-import sqlite_utils
+from typing import TYPE_CHECKING, Any
 
 from deskhand.sdk import Json, SkillError
 from deskhand.store import migrations
 
+if TYPE_CHECKING:
+    import sqlite_utils
+
 
 class StoreError(SkillError):
     """The database cannot be used. Nothing in it was changed."""
-
-
-def _migrations() -> sqlite_utils.Migrations:
-    found = sqlite_utils.Migrations("deskhand")
-    for name in _migration_names():
-        found(name=name)(importlib.import_module(f"{migrations.__name__}.{name}").migrate)
-    return found
 
 
 def _migration_names() -> list[str]:
@@ -39,7 +34,6 @@ class Database:
         path.touch(mode=0o600)
         with self._explained():
             self._connection = sqlite3.connect(path, timeout=15, check_same_thread=False)
-            self._db = sqlite_utils.Database(self._connection)
             try:
                 self._migrate()
                 for pragma in (
@@ -53,18 +47,34 @@ class Database:
                 self._connection.close()
                 raise
 
+    @cached_property
+    def _db(self) -> "sqlite_utils.Database":
+        """Made on the first write: importing sqlite-utils brings numpy, which would delay the window."""
+        import sqlite_utils
+
+        return sqlite_utils.Database(self._connection)
+
     def _migrate(self) -> None:
-        steps = _migrations()
-        applied = {step.name for step in steps.applied(self._db)}
-        if applied - set(_migration_names()):
+        names = _migration_names()
+        begun = self.query("select 1 from sqlite_master where name = '_sqlite_migrations'")
+        applied = (
+            {row["name"] for row in self.query("select name from _sqlite_migrations")} if begun else set()
+        )
+        if applied - set(names):
             raise StoreError(
                 "newer_database", f"{self.path} was written by a newer Deskhand. Upgrade Deskhand to open it."
             )
-        if steps.pending(self._db):
-            if applied:
-                self.back_up(self.path.with_suffix(f".v{len(applied)}.backup"))
-            with self.write() as db:
-                steps.apply(db)
+        if applied == set(names):
+            return
+        from sqlite_utils import Migrations
+
+        if applied:
+            self.back_up(self.path.with_suffix(f".v{len(applied)}.backup"))
+        steps = Migrations("deskhand")
+        for name in names:
+            steps(name=name)(importlib.import_module(f"{migrations.__name__}.{name}").migrate)
+        with self.write() as db:
+            steps.apply(db)
 
     @contextmanager
     def _explained(self) -> Iterator[None]:
@@ -76,19 +86,22 @@ class Database:
             raise StoreError("database", f"Deskhand cannot use {self.path}: {error}.") from error
 
     @contextmanager
-    def write(self) -> Iterator[sqlite_utils.Database]:
+    def write(self) -> Iterator["sqlite_utils.Database"]:
         """One transaction. It takes the write lock first, so that it waits for other processes."""
         with self._lock, self._explained():
+            db = self._db
             if self._connection.in_transaction:
-                yield self._db
+                yield db
                 return
             with self._connection:
                 self._connection.execute("begin immediate")
-                yield self._db
+                yield db
 
     def query(self, sql: str, parameters: Sequence[Any] = ()) -> list[Json]:
         with self._lock, self._explained():
-            return list(self._db.query(sql, parameters))
+            cursor = self._connection.execute(sql, parameters)
+            names = [column[0] for column in cursor.description]
+            return [dict(zip(names, row, strict=True)) for row in cursor]
 
     def back_up(self, target: Path) -> None:
         target.touch(mode=0o600)

@@ -7,8 +7,6 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
-import psutil
-
 from deskhand.calls import Call, Envelope
 from deskhand.sdk import Json, SkillError
 from deskhand.store.database import Database
@@ -41,6 +39,12 @@ def _call(row: Json, shown: str | None = None) -> Call:
         envelope=envelope and Envelope(**envelope),
         **{name: row[name] for name in _PLAIN},
     )
+
+
+def _is_alive(process: int) -> bool:
+    import psutil
+
+    return psutil.pid_exists(process)
 
 
 class CallLog:
@@ -128,7 +132,7 @@ class CallLog:
         """End the calls whose process died while they ran."""
         error = SkillError("interrupted", "Deskhand was closed while this call ran.").as_json()
         for row in self._database.query("select * from calls where status = 'running'"):
-            if not psutil.pid_exists(row["process"]):
+            if not _is_alive(row["process"]):
                 self.save(
                     replace(_call(row), envelope=Envelope("cancelled", None, error, {"skill": row["skill"]}))
                 )
