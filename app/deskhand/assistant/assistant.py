@@ -12,6 +12,7 @@ from deskhand.assistant.core import Core
 from deskhand.assistant.handles import path_handle
 from deskhand.assistant.turn import Turn
 from deskhand.assistant.upkeep import Upkeep
+from deskhand.assistant.workshop import health
 from deskhand.calls import Call, Cancelled, new_id
 from deskhand.events import Frontend, Message, MessageSaved
 from deskhand.sdk import Json, SkillError
@@ -85,6 +86,7 @@ class Assistant:
     def correct(self, message: Message, skill: str | None, front: Frontend) -> Outcome:
         """Answer a reply's request again with the right skill, or with none, and remember the correction."""
         asked = self._question_of(message)
+        health.note_correction(self.core, message.request, skill)
         return self._turn(
             asked.chat, asked.text, asked.attachments, front, lambda t: t.answer_with(skill), asked.id
         )
@@ -158,7 +160,12 @@ class Assistant:
                 turn.draft.add(turn.say("stopped"))
             except SkillError as error:
                 turn.draft.fail(error)
-            reply, calls = self._save(turn.draft.message(chat, asked.request), front), turn.calling.calls
+            except BaseException:
+                turn.draft.add(turn.say("unfinished"))
+                raise
+            finally:
+                reply = self._save(turn.draft.message(chat, asked.request), front)
+            calls = turn.calling.calls
             return Outcome(reply, calls, turn.draft.failed or any(call.status != "ok" for call in calls))
 
     def _save(self, message: Message, front: Frontend) -> Message:

@@ -32,7 +32,7 @@ def root() -> Path:
 
 
 def listing(folder: str) -> Listing:
-    """The files that make up a skill. Hidden ones are no part of it, nor is what a link leads to outside it."""
+    """A skill's files. Hidden ones are no part of it, nor is what a link leads to outside it."""
     found: Listing = []
     waiting, size, seen = [""], 0, 0
     while waiting:

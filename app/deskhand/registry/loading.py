@@ -52,7 +52,7 @@ def read_manifest(folder: Path) -> Manifest:
 
 
 def load_skill(folder: Path, source: str) -> Skill:
-    """Raises only `ManifestError`. Built-in skills get the slower checks from the tests, not at each start."""
+    """Raises only `ManifestError`. Built-in skills get the slower checks from the tests instead."""
     if not is_skill(folder):
         raise ManifestError(f"the folder has neither a {MANIFEST} nor a {GUIDE}")
     try:

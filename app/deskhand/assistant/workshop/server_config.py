@@ -76,7 +76,7 @@ def _read(given_name: str, entry: Json) -> Configured:
         raise _invalid(f"{name}: its args or url hold a control character.")
     if masking.mask_text(flags := re.sub(r"(--[\w-]+) (?=[^\s-])", r"\1=", line)) != flags:
         raise _invalid(
-            f"{name}: its args or url seem to hold a secret. Save that under Secrets, and write ${{NAME}} for it."
+            f"{name}: its args or url seem to hold a secret. Save that in Secrets, and write ${{NAME}} here."
         )
     if server.url:
         parse_url(server.url)

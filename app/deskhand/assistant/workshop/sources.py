@@ -29,7 +29,7 @@ _FOLDER_PAGE = re.compile(
 
 
 def skill_folders(core: Core, source: str, scratch: Path, front: Frontend) -> list[Path]:
-    """The source itself if it is a skill, or else the skills in it. What must be unpacked goes to `scratch`."""
+    """The source if it is a skill, or else the skills in it. What must be unpacked goes to `scratch`."""
     path, root = Path(os.path.expanduser(source)), scratch / "unpacked"
     if _GIT_ADDRESS.fullmatch(source):
         _unzip(_archive_of(core, source, scratch, front), root)

@@ -73,7 +73,7 @@ def program_of(name: str, server: Server, environments: Environments, front: Fro
 
 
 def needed_paths(server: Server) -> list[Path]:
-    """The paths on its command line, and the installations that they belong to. The user is asked for each."""
+    """The paths on its command line, and the installations that they belong to. The user is shown each."""
     _package(server)
     needed: list[Path] = []
     for word in (server.command or "", *server.args):

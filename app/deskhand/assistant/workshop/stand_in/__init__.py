@@ -1,0 +1,1 @@
+"""Takes the place of a skill whose result a case gives."""
