@@ -5,11 +5,14 @@ import math
 from collections import Counter
 from dataclasses import dataclass
 
-from deskhand.sdk.prose.keywords import keywords
+from deskhand.sdk.prose.keywords import COMMON, keywords
+from deskhand.sdk.prose.prompts import prompts_beside
 from deskhand.sdk.prose.sentences import flat, length_of, sentences
 
+_WORDING = prompts_beside(__file__)
+_LEANING = tuple(_WORDING["leaning"])
 _SECTIONS = 10
-_SAID_ONCE = 0.35
+_SAID_ONCE = 0.5
 """What a keyword is still worth, each time that a chosen sentence has used it."""
 
 
@@ -22,42 +25,50 @@ class Sentence:
     keywords: frozenset[str]
 
 
-def choose(pages: list[str], words: int, signals: list[str]) -> list[Sentence]:
+def choose(pages: list[str], words: int) -> list[Sentence]:
     """Best first: each adds the most of the document's keywords that those before it left out."""
     found = _usable(pages)
     counts = Counter(keyword for sentence in found for keyword in sentence.keywords)
-    worth = {keyword: math.log(0.5 + count) for keyword, count in counts.items()}
+    worth = {keyword: math.log(0.2 + count) for keyword, count in counts.items()}
     taken: Counter[int] = Counter()
 
     def section(sentence: Sentence) -> int:
         return sentence.position * _SECTIONS // len(found)
 
-    def cost(sentence: Sentence) -> float:
-        gain = math.fsum(worth[keyword] for keyword in sentence.keywords) / (sentence.words + 8) ** 0.8
-        return -gain * emphasis[sentence.position] * 0.85 ** taken[section(sentence)]
+    def gain(sentence: Sentence) -> float:
+        total = math.fsum(worth[keyword] for keyword in sentence.keywords)
+        return total / math.pow(sentence.words + 8, 0.8) * _emphasis(sentence)
 
-    signalled = [any(signal in sentence.text.lower() for signal in signals) for sentence in found]
-    # Such wording marks a sentence out only as far as it is rare in this document.
-    boost = 1 + min(4.0, 8 / max(1, sum(signalled)))
-    emphasis = [(boost if flag else 1) * (1 + 1 / (1 + at / 3)) for at, flag in enumerate(signalled)]
+    signalled = {s.position for s in found if any(map(s.text.lower().__contains__, _WORDING["signals"]))}
+    # A conclusion may share no word with the rest. Its wording marks it out as far as that is rare here.
+    bonus = max(map(gain, found), default=0) * min(1, 3 / max(1, len(signalled)))
+
+    def cost(sentence: Sentence) -> float:
+        return -(gain(sentence) + bonus * (sentence.position in signalled)) * 0.85 ** taken[section(sentence)]
+
     # A cost only ever rises, so a sentence that is still the cheapest once recomputed is the best.
     queue = sorted((cost(sentence), sentence.position) for sentence in found)
-    chosen: dict[str, Sentence] = {}
+    chosen = []
     while queue and words > 0:
         sentence = found[heapq.heappop(queue)[1]]
         if queue and (now := cost(sentence)) > queue[0][0]:
             heapq.heappush(queue, (now, sentence.position))
             continue
-        chosen[sentence.text] = sentence
+        chosen.append(sentence)
         words -= sentence.words
         taken[section(sentence)] += 1
         for keyword in sentence.keywords:
             worth[keyword] *= _SAID_ONCE
-    return list(chosen.values())
+    return chosen
 
 
 def in_order(chosen: list[Sentence]) -> list[Sentence]:
     return sorted(chosen, key=lambda sentence: sentence.position)
+
+
+def _emphasis(sentence: Sentence) -> float:
+    """The opening says what a document is about."""
+    return (1 + 1 / (1 + sentence.position / 3)) * (0.7 if sentence.text.lower().startswith(_LEANING) else 1)
 
 
 def _usable(pages: list[str]) -> list[Sentence]:
@@ -69,23 +80,25 @@ def _usable(pages: list[str]) -> list[Sentence]:
     prose = [text for text in first_page if _is_prose(text)]
     texts = prose if sum(map(len, prose)) > 0.25 * sum(map(len, first_page)) else list(first_page)
     return [
-        Sentence(
-            at,
-            first_page[text],
-            text,
-            length_of(text),
-            frozenset(k for k in keywords(text) if not k.isdigit()),
-        )
-        for at, text in enumerate(texts)
+        Sentence(at, first_page[text], text, length_of(text), _topics(text)) for at, text in enumerate(texts)
     ]
 
 
+def _topics(text: str) -> frozenset[str]:
+    return frozenset(keyword for keyword in keywords(text) if len(keyword) > 1 and not keyword.isdigit())
+
+
 def _is_prose(text: str) -> bool:
-    letters = sum(map(str.isalpha, text))
+    """Not a heading, a formula, a row of figures or an entry in a list of references."""
+    words = text.split()
+    joining = sum(word in COMMON for word in words)
+    capitals = sum(word.lstrip('[("“')[:1].isupper() for word in words)
     return (
         length_of(text) >= 6
-        and letters > 0.7 * len(text.replace(" ", ""))
+        and sum(map(str.isalpha, text)) > 0.7 * sum(map(len, words))
+        and (capitals <= 1 + len(words) / 3 or joining > len(words) / 5)
         and text[0] == text[0].upper()
+        and text[0] != "["
         and text.rstrip("\"'”’)」")[-1:] in ".!。！"
-        and "://" not in text
+        and "//" not in text
     )

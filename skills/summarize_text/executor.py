@@ -26,7 +26,7 @@ def run(args: Json, ctx: Context) -> Json:
     language = language_of(ctx.context.get("request") or "") or spoken
     say, size = _PROMPTS[language], length_of(source)
     length, wanted = _length(args, size, language)
-    chosen = choose(pages, min(max(_PASSAGE_WORDS, 2 * length.words), 1200), _PROMPTS["signals"])
+    chosen = choose(pages, min(max(_PASSAGE_WORDS, 2 * length.words), 1200))
     points = [
         {"page": sentence.page if len(pages) > 1 else None, "text": sentence.text}
         for sentence in in_order(chosen[: min(_KEY_POINTS, size // 150)])
@@ -103,8 +103,6 @@ def _condensed(text: str, facts: Facts, say: Json, ctx: Context) -> str:
             prompt = own["part"].format(text=_unwrapped(part), words=_NOTE_WORDS)
             draft = ctx.generate(prompt, system=own["system"], max_tokens=tokens_for(_NOTE_WORDS, language))
             kept = mend(draft, part, facts, length)[0]
-            notes.append(
-                length.join(kept or _filled([], choose([part], _NOTE_WORDS, _PROMPTS["signals"]), length))
-            )
+            notes.append(length.join(kept or _filled([], choose([part], _NOTE_WORDS), length)))
         text = "\n\n".join(notes)
     return text

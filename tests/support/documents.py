@@ -1,5 +1,6 @@
 """Documents made for tests and benchmarks."""
 
+import random
 import zipfile
 from xml.sax.saxutils import escape
 
@@ -14,7 +15,9 @@ from deskhand.sdk.language import language_of
 pdfmetrics.registerFont(UnicodeCIDFont("STSong-Light"))
 _STYLES = {
     "en": ParagraphStyle("en", fontSize=10, leading=13, spaceAfter=8),
-    "zh": ParagraphStyle("zh", fontName="STSong-Light", fontSize=10, leading=13, spaceAfter=8, wordWrap="CJK"),
+    "zh": ParagraphStyle(
+        "zh", fontName="STSong-Light", fontSize=10, leading=13, spaceAfter=8, wordWrap="CJK"
+    ),
 }
 
 
@@ -36,7 +39,7 @@ def prose_pdf(path, pages, header=None, **options):
 def picture_of(pdf, rotation=0):
     """The top of a PDF's first page, as a scanner would see it."""
     with pypdfium2.PdfDocument(pdf) as document:
-        image = document[0].render(scale=2.5, crop=(0, 600, 0, 0)).to_pil()
+        image = document[0].render(scale=2, crop=(0, 700, 80, 30)).to_pil()
         return image.convert("RGB").rotate(rotation, expand=True)
 
 
@@ -45,3 +48,22 @@ def archive(path, members):
         for name, content in members.items():
             file.writestr(name, content)
     return str(path)
+
+
+def text_file(path, text):
+    path.parent.mkdir(parents=True, exist_ok=True)
+    path.write_text(text, encoding="utf-8")
+    return str(path)
+
+
+def filler(page):
+    """A page of unremarkable prose that differs from page to page."""
+    chance = random.Random(page)
+    who = ["staff", "contractors", "inspectors", "volunteers", "engineers", "clerks", "drivers", "gardeners"]
+    did = ["checked", "cleaned", "painted", "measured", "moved", "counted", "repaired", "listed"]
+    what = ["fences", "windows", "benches", "lamps", "signs", "drains", "shelves", "cables", "doors"]
+    where = ["depot", "car park", "canteen", "workshop", "yard", "archive", "lobby"]
+    return " ".join(
+        "The {} {} the {} in the {} as usual.".format(*map(chance.choice, (who, did, what, where)))
+        for _ in range(12)
+    )

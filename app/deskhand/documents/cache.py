@@ -11,6 +11,7 @@ from deskhand.sdk import Denied, Json, SkillError
 from deskhand.sdk.reading.document import MAX_BYTES
 
 READER = "read_document"
+_REFUSAL = f"Only {READER} may use the extraction cache, for its own file."
 
 
 class Cache:
@@ -41,21 +42,15 @@ class Cache:
         """
         path = Path(str(asked.get("path"))).resolve()
         builtin = caller.skill.source == "builtin" and caller.skill.name == READER
-        if not builtin or "cache" in caller.meta or not caller.scope.allows(path):
-            raise Denied(
-                "not_permitted", "Only read_document may use the extraction cache, for its own file."
-            )
-        caller.meta["cache"] = None
+        first = caller.meta.setdefault("cache", {"path": str(path)})["path"] if builtin else None
+        if first != str(path) or not caller.scope.allows(path):
+            raise Denied("not_permitted", _REFUSAL)
+        caller.meta["cache"] = {"path": first}
         count, pages = None, dict[int, str]()
         # Without its cache a file is still read; and the reader explains a file that cannot be opened.
         with suppress(OSError, SkillError, UnicodeError):
             index, document, signed = self._place(path, caller.scope, bool(asked.get("protected")))
-            caller.meta["cache"] = {
-                "path": str(path),
-                "signature": signed,
-                "id": document,
-                "disk": index is self.disk,
-            }
+            caller.meta["cache"] |= {"signature": signed, "id": document, "disk": index is self.disk}
             if not asked.get("protected"):
                 count, pages = index.pages(document)
         return {"page_count": count, "pages": list(pages.items())}
@@ -74,9 +69,7 @@ class Cache:
 
     def keep(self, caller: Caller, asked: Json) -> None:
         if "cache" not in caller.meta:
-            raise Denied(
-                "not_permitted", "Only read_document may use the extraction cache, for its own file."
-            )
+            raise Denied("not_permitted", _REFUSAL)
         with suppress(OSError, SkillError, TypeError, ValueError, KeyError):
             place, count = caller.meta["cache"], int(asked["page_count"])
             if signature(Path(place["path"]).stat()) == place["signature"]:

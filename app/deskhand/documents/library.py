@@ -2,7 +2,8 @@
 
 import base64
 import threading
-from collections.abc import Iterable
+import time
+from collections.abc import Callable, Iterable
 from contextlib import AbstractContextManager, closing, suppress
 from dataclasses import dataclass
 from pathlib import Path
@@ -94,8 +95,17 @@ class Library:
 
     def sync(self, front: Frontend) -> Status:
         """Make the folders searchable by keyword now."""
-        self._waiting = self._outdated(self._settings.folders, front)
-        self._index(self._waiting, front)
+        folders = self._settings.folders
+        try:
+            self._waiting = self._outdated(folders, front)
+            self._index(
+                self._waiting, front, lambda path: not {*self._settings.folders}.isdisjoint(path.parents)
+            )
+        finally:
+            # A folder that was removed meanwhile, perhaps by another process, must leave nothing behind.
+            if removed := set(folders) - set(self._settings.folders):
+                self._waiting = {}
+                self.forget(removed)
         return self.status()
 
     def status(self) -> Status:
@@ -135,22 +145,27 @@ class Library:
         documents = {file.document for file in self.index.files().values() if file.document and file.indexed}
         while documents and not self._upkeep.due and (encoder := self._encoder):
             front.raise_if_cancelled()
+            started = time.monotonic()
             if not self.index.embed_some(encoder, documents, 16, cancel):
                 break
+            # The encoder also serves requests, so it cannot run at low priority: it rests half the time.
+            cancel.wait(time.monotonic() - started)
 
     def _outdated(self, folders: list[Path], front: Frontend) -> dict[Path, str]:
         waiting, gone = scanning.outdated(self.index, folders, front)
         self.index.unlink(gone)
         return waiting
 
-    def _index(self, waiting: dict[Path, str], front: Frontend) -> None:
+    def _index(
+        self, waiting: dict[Path, str], front: Frontend, wanted: Callable[[Path], bool] = lambda path: True
+    ) -> None:
         def read(path: Path) -> Call:
             scope = Scope(
                 Frontend(cancel=front.cancel), paths=frozenset({path}), context={"background": True}
             )
             return self._runner.run(READER, {"path": str(path)}, scope, logged=False)
 
-        scanning.index_files(self.index, waiting, read, front)
+        scanning.index_files(self.index, waiting, read, front, wanted)
         self.index.erase()
 
     def _shelves(self, caller: Caller, given: list[str]) -> tuple[list[Shelf], list[str]]:

@@ -46,14 +46,18 @@ def outdated(index: Index, folders: Iterable[Path], front: Frontend) -> tuple[di
 
 
 def index_files(
-    index: Index, waiting: dict[Path, str], read: Callable[[Path], Call], front: Frontend
+    index: Index,
+    waiting: dict[Path, str],
+    read: Callable[[Path], Call],
+    front: Frontend,
+    wanted: Callable[[Path], bool],
 ) -> None:
     """A file that fails is recorded with the reason, and left alone until it changes."""
     for done, (path, signed) in enumerate(list(waiting.items())):
         front.raise_if_cancelled()
         front.emit(Progress(f"Indexing {path.name}", done, done + len(waiting)))
         try:
-            if not _add(index, path, signed):
+            if wanted(path) and not _add(index, path, signed):
                 data_of(read(path))
                 _add(index, path, signed)
         except SkillError as failure:

@@ -12,10 +12,10 @@ _LONGEST = 600
 _HAN = re.compile(f"[{UNSPACED}]")
 _WRAP_IN_UNSPACED = re.compile(rf"(?<=[{UNSPACED}，。；：、])\s*\n\s*(?=[{UNSPACED}])")
 _ITEM = re.compile(r"\s*(?:[-*•·▪◦#]+|\d{1,2}[.)])\s")
-_END = re.compile(r"[.!?][\"'”’)\]]*(?=\s+[^\sa-z])|[。！？][”’」』）]*")
+_END = re.compile(r"(?<!\. )[.!?][\"'”’)\]]*(?=\s+[^\sa-z.,])|[。！？][”’」』）]*")
 _ABBREVIATION = re.compile(
     r"(?:\b(?:[A-Z]|Mrs?|Ms|Dr|Prof|St|Mt|Jr|Sr|No|Fig|Art|Sec|Vol|Rev|Gen|Inc|Ltd|Co|vs?|cf|ca?|pp?|al|approx|e\.g|i\.e)"
-    r"|^\d{1,2})\.$"
+    r"|\b(?:Jan|Feb|Mar|Apr|Jun|Jul|Aug|Sept?|Oct|Nov|Dec)|^\d{1,2})\.$"
 )
 
 

@@ -25,9 +25,12 @@ _UNSEEN = {
     "moveFrom",
     "tracked-changes",
     "pPr",
+    "rPr",
     "Fallback",
     "note-citation",
 }
+_WIDEST_SPAN = 100
+_SPACE = re.compile(r"[ \t\r\n]+")
 _OFFICE_OPEN_XML = ("{http://schemas.openxmlformats.org/", "{http://schemas.microsoft.com/")
 _OPEN_DOCUMENT_SPACE = "{urn:oasis:names:tc:opendocument:xmlns:text:1.0}s"
 
@@ -50,11 +53,7 @@ def text_of(element: Any) -> str:
 
 def tables_of(root: Any) -> list[list[list[str]]]:
     """The rows of each table that holds no other."""
-    return [
-        [_cells(row) for row in table.iter() if _name(row) in _ROWS]
-        for table in root.iter()
-        if _name(table) in _TABLES and not any(_name(inner) in _TABLES for inner in table.iterdescendants())
-    ]
+    return [_grid(table) for table in root.iter() if _name(table) in _TABLES and not _holds_table(table)]
 
 
 def row_text(cells: list[str]) -> str:
@@ -66,39 +65,72 @@ def _name(element: Any) -> str:
     return element.tag.rpartition("}")[2] if isinstance(element.tag, str) else ""
 
 
-def _cells(row: Any) -> list[str]:
-    cells = []
+def _grid(table: Any) -> list[list[str]]:
+    """A cell that spans rows stands in each of them. HTML leaves it out of the later ones."""
+    rows: list[list[str]] = []
+    until: dict[int, int] = {}
+    for at, row in enumerate(row for row in table.iter() if _name(row) in _ROWS):
+        cells: list[str] = []
+        for text, height in [*_cells(row), ("", 1)]:
+            while until.get(len(cells), 0) > at:
+                cells.append(rows[-1][len(cells)])
+            until[len(cells)] = at + height
+            cells.append(text)
+        rows.append(cells[:-1])
+    return rows
+
+
+def _cells(row: Any) -> Iterator[tuple[str, int]]:
+    """For each column, its text and how many rows that spans."""
     for child in row:
         if _name(child) in _CELLS:
-            span = child.get("colspan") or "".join(child.xpath("*/*[local-name()='gridSpan']/@*"))
-            cells += [" ".join(text_of(child).split())] + [""] * (
-                min(int(span), 100) - 1 if span.isdecimal() else 0
-            )
+            width = child.get("colspan") or "".join(child.xpath("*/*[local-name()='gridSpan']/@*"))
+            height = _span(child.get("rowspan", ""))
+            yield " ".join("".join(_flow(child)).split()), height
+            yield from [("", height)] * (_span(width) - 1)
         elif _name(child) in ("sdt", "sdtContent"):
-            cells += _cells(child)
-    return cells
+            yield from _cells(child)
 
 
-def _flow(element: Any, verbatim: bool = False) -> Iterator[str]:
+def _span(written: str) -> int:
+    return min(int(written), _WIDEST_SPAN) if written.isdecimal() and len(written) < 9 else 1
+
+
+def _flow(root: Any) -> Iterator[str]:
+    """Without recursion, since the unclosed tags of real pages nest thousands deep."""
+    waiting: list[Any] = [(root, False)]
+    while waiting:
+        if isinstance(item := waiting.pop(), str):
+            yield item
+        else:
+            waiting += reversed([*_contents(*item)])
+
+
+def _contents(element: Any, verbatim: bool) -> Iterator[str | tuple[Any, bool]]:
+    """The element's own text, with its children in their places."""
     name = _name(element)
     if not name or name in _UNSEEN:
         return
-    if name in _ROWS and not any(_name(inner) in _TABLES for inner in element.iterdescendants()):
-        yield row_text(_cells(element)) + "\n"
+    if name in _ROWS and not _holds_table(element):
+        yield row_text([text for text, _ in _cells(element)]) + "\n"
         return
     verbatim = verbatim or name == "pre"
     # Outside `t`, what Office Open XML holds as text is field codes and measurements.
     office = element.tag.startswith(_OFFICE_OPEN_XML)
 
     def own(text: str | None) -> str:
-        return (text or "") if verbatim else re.sub(r"[ \t\r\n]+", " ", text or "")
+        return _SPACE.sub(" ", text) if text and not verbatim else text or ""
 
     edge = "\n\n" if name in _BLOCKS or name in _TABLES or name in _ROWS else ""
     yield " " if element.tag == _OPEN_DOCUMENT_SPACE else _SIGNS.get(name, edge)
     if name == "t" or not office:
         yield own(element.text)
     for child in element:
-        yield from _flow(child, verbatim)
+        yield child, verbatim
         if not office:
             yield own(child.tail)
     yield edge
+
+
+def _holds_table(element: Any) -> bool:
+    return next(element.iterdescendants(*(f"{{*}}{name}" for name in _TABLES)), None) is not None

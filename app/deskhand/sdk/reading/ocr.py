@@ -1,5 +1,6 @@
 """Text in a picture, whichever way up it is."""
 
+import math
 from dataclasses import dataclass
 from functools import cache
 from itertools import accumulate, pairwise
@@ -15,8 +16,8 @@ from rapidocr.utils.process_img import get_rotate_crop_image
 from deskhand.sdk.prose.sentences import length_of
 
 LONGEST_SIDE = 2000
-_DETECTION_SIDE = 1600
-"""Finding lines needs fewer pixels than reading them, and costs memory by the pixel."""
+_DETECTION_PIXELS = 2_000_000
+"""Finding lines needs fewer pixels than reading them, and costs time and memory by the pixel."""
 
 
 @dataclass(frozen=True)
@@ -45,7 +46,9 @@ def rows(image: Image) -> tuple[Image, list[list[Line]]]:
         return image, []
     lines = [
         Line(text.strip(), box, *edges.min(axis=0), *edges.max(axis=0))
-        for (text, score), box, edges in zip(_recognise(image, boxes), boxes, _straightened(boxes), strict=True)
+        for (text, score), box, edges in zip(
+            _recognise(image, boxes), boxes, _straightened(boxes), strict=True
+        )
         if score >= 0.5 and text.strip()
     ]
     return image, _in_order(lines) if lines else []
@@ -62,14 +65,18 @@ def _engine() -> Any:
             "Det.model_path": str(next(models.glob("*_det*.onnx"))),
             "Rec.model_path": str(next(models.glob("*_rec*.onnx"))),
             "Rec.rec_batch_num": 1,
+            # By default a strip of text is blown up until its shorter side has a page's pixels.
+            "Det.limit_side_len": 32,
         }
     )
 
 
 def _detect(image: Image) -> Any:
     """Each line's corners, clockwise from the top left."""
-    shrink = max(1.0, max(image.size) / _DETECTION_SIDE) if min(image.size) > 1000 else 1.0
-    small = image.resize((round(image.width / shrink), round(image.height / shrink)))
+    # A small screenshot has small letters, so it is enlarged.
+    enlargement = min(2.0, max(1.0, 1000 / max(image.size)))
+    shrink = max(1 / enlargement, math.sqrt(image.width * image.height / _DETECTION_PIXELS))
+    small = image.resize((math.ceil(image.width / shrink), math.ceil(image.height / shrink)))
     boxes = _engine()(small, use_det=True, use_cls=False, use_rec=False).boxes
     return np.asarray([] if boxes is None else boxes * shrink, dtype=np.float32)
 
