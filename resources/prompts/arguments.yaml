@@ -13,7 +13,11 @@ without_examples: |-
   You have access to the following tools:
   <tools>{tools}</tools>
 lead: '<tool_call>[{{"name": {name}, "arguments": '
+close: '}]</tool_call>'
 
 repair: |-
   {request}
   ({field} must be: {expected}. {message})
+
+# A request that says nothing. What the model writes even for this one, it has made up.
+blank: Please do it for me.

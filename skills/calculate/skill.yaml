@@ -10,7 +10,9 @@ examples:
   - {text: Split a 96 dollar bill between 4 people, arguments: {expression: 96 / 4}}
   - {text: "square root of 1764, please", arguments: {expression: square root of 1764}}
   - {text: 三百二十乘以1.5等于多少, arguments: {expression: 三百二十乘以1.5}}
-  - (18 + 7) * 3
+  - {text: "I earn 4200 a month, how much is that over 12 months", arguments: {expression: 4200 * 12}}
+  - {text: 一共 780 块，6 个人分，每人多少, arguments: {expression: 780 / 6}}
+  - {text: (18 + 7) * 3, arguments: {expression: (18 + 7) * 3}}
   - 帮我算一下 260 的百分之十五
 parameters:
   type: object

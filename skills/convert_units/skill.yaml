@@ -10,7 +10,8 @@ examples:
   - {text: "What's 350 degrees fahrenheit in celsius?", arguments: {quantity: 350 degrees fahrenheit, to: celsius}}
   - {text: how many grams is 2 cups of flour, arguments: {quantity: 2 cups of flour, to: grams}}
   - {text: 三斤是多少克, arguments: {quantity: 三斤, to: 克}}
-  - 20亩换算成平方米
+  - {text: 20亩换算成平方米, arguments: {quantity: 20亩, to: 平方米}}
+  - {text: "the sign says 65 mph, I think in km/h", arguments: {quantity: 65 mph, to: km/h}}
 parameters:
   type: object
   properties:

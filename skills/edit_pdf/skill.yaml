@@ -10,8 +10,11 @@ examples:
   - {text: turn page 2 upside down, attachments: [pdf], arguments: {action: rotate, pages: "2", turn: "180"}}
   - {text: delete the last page, attachments: [pdf], arguments: {action: remove, pages: last}}
   - {text: 这个PDF太大了，压缩一下, attachments: [pdf], arguments: {action: compress}}
-  - {text: split it into single pages, attachments: [pdf]}
-  - {text: 把这两个PDF合并, attachments: [pdf, pdf]}
+  - {text: 把这两个PDF合并, attachments: [pdf, pdf], arguments: {action: merge}}
+  - {text: rotate the first page, attachments: [pdf], arguments: {action: rotate, pages: first}}
+  - {text: split it into single pages, attachments: [pdf], arguments: {action: split}}
+  - {text: shrink it and call it small.pdf, attachments: [pdf], arguments: {action: compress, save_as: small.pdf}}
+  - {text: 第3页向左转, attachments: [pdf], arguments: {action: rotate, pages: "3", turn: left}}
 accepts: [pdf]
 parameters:
   type: object

@@ -11,7 +11,7 @@ examples:
     arguments: {fields: [vendor, invoice number, total]}
   - {text: list the phone numbers and dates in it, attachments: [docx], arguments: {fields: [phone numbers, dates]}}
   - {text: 提取这些合同的甲方和金额, attachments: [pdf, pdf], arguments: {fields: [甲方, 金额]}}
-  - 把这段话里的电话号码都找出来
+  - {text: 把这段话里的电话号码都找出来, arguments: {fields: [电话号码]}}
 parameters:
   type: object
   properties:

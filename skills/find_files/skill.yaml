@@ -10,6 +10,8 @@ examples:
   - {text: which documents mention the Lisbon office, arguments: {content: Lisbon office}}
   - {text: 找一下昨天那个名字里有报价的表格, arguments: {name: 报价, type: spreadsheet, when: 昨天}}
   - {text: what are my biggest videos, arguments: {type: video, order: largest}}
+  - {text: 哪个文件里提到了违约金, arguments: {content: 违约金}}
+  - {text: find my tax return, arguments: {name: tax return}}
   - {text: 这个文件夹里都有哪些文件, attachments: [folder]}
 parameters:
   type: object

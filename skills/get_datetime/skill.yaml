@@ -10,9 +10,9 @@ examples:
   - {text: how many days until March 14, arguments: {date: March 14}}
   - {text: what is 4pm Berlin time in Chicago, arguments: {date: 4pm, from_place: Berlin, place: Chicago}}
   - {text: days between 2 May and 19 August, arguments: {date: 2 May, end_date: 19 August}}
-  - what date is 45 days from now
-  - 悉尼现在几点
-  - 下周五是几号
+  - {text: 悉尼现在几点, arguments: {place: 悉尼}}
+  - {text: 下周五是几号, arguments: {date: 下周五}}
+  - {text: what date is 45 days from now, arguments: {date: 45 days from now}}
 parameters:
   type: object
   properties:

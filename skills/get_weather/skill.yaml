@@ -10,7 +10,8 @@ examples:
   - {text: "what's the weather like?", arguments: {}}
   - {text: "how cold will Portland, Maine be on Friday", arguments: {city: "Portland, Maine", day: Friday}}
   - {text: 杭州明天下雨吗, arguments: {city: 杭州, day: 明天}}
-  - 今天外面冷不冷
+  - {text: 今天外面冷不冷, arguments: {day: 今天}}
+  - {text: 帮我看看哈尔滨的天气, arguments: {city: 哈尔滨}}
 parameters:
   type: object
   properties:

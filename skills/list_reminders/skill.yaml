@@ -10,6 +10,9 @@ examples:
   - {text: snooze that for 15 minutes, arguments: {action: snooze, until: 15 minutes}}
   - {text: delete all my alarms, arguments: {action: cancel, which: all}}
   - {text: 我设了哪些提醒, arguments: {action: show}}
+  - {text: 取消开会的提醒, arguments: {action: cancel, which: 开会}}
+  - {text: "I took the pills, stop reminding me", arguments: {action: cancel, which: pills}}
+  - {text: is my timer still running, arguments: {action: show}}
   - 取消明天开会的提醒
 parameters:
   type: object

@@ -12,7 +12,10 @@ examples:
     arguments: {action: copy, only: photos, destination: Backup}
   - {text: clean up this folder, attachments: [folder], arguments: {action: tidy}}
   - {text: 把这个文件夹里的 zip 文件删掉, attachments: [folder], arguments: {action: trash, only: zip}}
-  - {text: 把这几个文件移到文档里, attachments: [docx, xlsx]}
+  - {text: 把这几个文件移到文档里, attachments: [docx, xlsx], arguments: {action: move, destination: 文档}}
+  - {text: get rid of draft.docx, arguments: {action: trash}}
+  - {text: 改名为 合同.pdf, attachments: [pdf], arguments: {action: rename, destination: 合同.pdf}}
+  - {text: put a.txt in Archive, arguments: {action: move, destination: Archive}}
 parameters:
   type: object
   properties:

@@ -9,6 +9,7 @@ examples:
   - {text: fix the grammar and spelling, attachments: [docx], arguments: {how: fix the grammar and spelling}}
   - {text: 改得正式一点：明天我不来了, arguments: {text: 明天我不来了, how: 正式一点}}
   - {text: 帮我润色一下, attachments: [txt], arguments: {how: 润色}}
+  - {text: shorter, arguments: {how: shorter}}
 parameters:
   type: object
   properties:

@@ -10,6 +10,8 @@ examples:
   - {text: write the table to an Excel file, arguments: {format: xlsx}}
   - {text: save it, arguments: {}}
   - {text: 把刚才的结果保存到桌面, arguments: {destination: 桌面}}
+  - {text: "save that as plan.md in Documents", arguments: {destination: Documents/plan.md}}
+  - {text: 保存为 清单.md, arguments: {destination: 清单.md}}
   - 存成 Word 文档
 parameters:
   type: object

@@ -10,7 +10,7 @@ examples:
   - text: update my parking note, the car is on level 5 now
     arguments: {text: the car is on level 5 now, replaces: parking}
   - {text: 记一下房东的电话是 5550123, arguments: {text: 房东的电话是 5550123}}
-  - add that to my notes
+  - {text: add that to my notes, arguments: {}}
 parameters:
   type: object
   properties:

@@ -10,7 +10,7 @@ examples:
   - {text: delete the note about the boiler, arguments: {action: delete, query: boiler}}
   - {text: what did I note about Priya, arguments: {action: find, query: Priya}}
   - {text: 我之前记的房东电话是多少, arguments: {action: find, query: 房东电话}}
-  - 把停车位那条笔记删掉
+  - {text: 把停车位那条笔记删掉, arguments: {action: delete, query: 停车位}}
 parameters:
   type: object
   properties:

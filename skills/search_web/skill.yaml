@@ -10,7 +10,8 @@ examples:
   - {text: top 3 results for sourdough starter recipe, arguments: {query: sourdough starter recipe, top_k: 3}}
   - {text: look up who won the Tour de France, arguments: {query: who won the Tour de France}}
   - {text: 上网搜一下新能源车补贴政策, arguments: {query: 新能源车补贴政策}}
-  - 查查今天有什么科技新闻
+  - {text: 查查今天有什么科技新闻, arguments: {query: 科技新闻, time_range: day}}
+  - {text: find me a cheap hotel in Porto online, arguments: {query: cheap hotel in Porto}}
 parameters:
   type: object
   properties:

@@ -11,7 +11,9 @@ examples:
     arguments: {when: every Monday at 9am, text: the bins}
   - {text: remind me to renew my passport, arguments: {text: renew my passport}}
   - {text: 半小时后提醒我关火, arguments: {when: 半小时后, text: 关火}}
-  - 每天早上七点叫我起床
+  - {text: 每天早上七点叫我起床, arguments: {when: 每天早上七点, text: 起床}}
+  - {text: 提醒我周五去取快递, arguments: {when: 周五, text: 去取快递}}
+  - {text: "wake me up at 6:30", arguments: {when: "at 6:30"}}
 parameters:
   type: object
   properties:

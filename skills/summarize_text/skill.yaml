@@ -10,7 +10,8 @@ examples:
   - {text: 用三句话概括一下, attachments: [pdf], arguments: {sentences: 3}}
   - {text: read every page and summarize it thoroughly, attachments: [pdf], arguments: {thorough: true}}
   - {text: the main points as 5 bullets, attachments: [txt], arguments: {bullets: 5}}
-  - {text: 总结一下这份文件, attachments: [docx]}
+  - {text: "what is it about, briefly", attachments: [pdf], arguments: {}}
+  - {text: 总结一下这份文件, attachments: [docx], arguments: {}}
 parameters:
   type: object
   properties:

@@ -10,6 +10,7 @@ examples:
   - {text: 把这份文件翻译成英文, attachments: [docx], arguments: {to: English}}
   - {text: “谢谢你的帮助”用德语怎么说, arguments: {text: 谢谢你的帮助, to: German}}
   - {text: "what does hasta luego mean?", arguments: {text: hasta luego}}
+  - {text: put that into Spanish, arguments: {to: Spanish}}
 parameters:
   type: object
   properties:

@@ -16,19 +16,20 @@ class Gateway:
     def client(self, purpose: str, url: str, silence: float) -> httpx.Client:
         """A client for addresses under `url`, which gives up after `silence` seconds without a byte."""
 
-        def check(request: httpx.Request) -> None:
+        def begin(request: httpx.Request) -> None:
             if self._settings.offline and not network.is_loopback(request.url.host):
                 raise EngineError(
                     "offline", f"Deskhand is offline, so it did not contact {request.url.host}."
                 )
-
-        def record(response: httpx.Response) -> None:
             # A redirect to a content network carries a signature in its query.
-            address = str(response.url.copy_with(query=None, userinfo=b""))
-            self._outbound.record(purpose, response.request.method, address, response.status_code)
+            address = str(request.url.copy_with(query=None, userinfo=b""))
+            request.extensions["entry"] = self._outbound.record(purpose, request.method, address, "no answer")
+
+        def conclude(response: httpx.Response) -> None:
+            self._outbound.conclude(response.request.extensions["entry"], response.status_code)
 
         client = network.client()
         client.base_url = httpx.URL(url)
         client.timeout = httpx.Timeout(silence, connect=network.SILENCE)
-        client.event_hooks = {"request": [check], "response": [record]}
+        client.event_hooks = {"request": [begin], "response": [conclude]}
         return client

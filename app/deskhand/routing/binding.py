@@ -67,6 +67,11 @@ class Binding:
         form = format_of(self._manifest.properties.get(name, {}))
         return self.own(form) if form in TAKES else []
 
+    def named_by(self, place: str) -> list[Handle]:
+        """The handles whose spelling is a place, or its folder or its name."""
+        spellings = {place.strip(), *os.path.split(place.strip())} - {""}
+        return [handle for handle in self._query.handles if handle.typed in spellings]
+
     def without(self, handles: Sequence[Handle]) -> "Binding":
         kept = tuple(handle for handle in self._query.handles if handle not in handles)
         return Binding(self._manifest, replace(self._query, handles=kept))

@@ -1,7 +1,8 @@
-"""A skill's parameters as the model sees them: the prompt that teaches them, and the schema that it writes under."""
+"""A skill's parameters as the model sees them: the prompt that teaches them, and the schema to write under."""
 
 import json
 from collections.abc import Collection
+from dataclasses import dataclass
 from functools import cache, cached_property
 from typing import Any
 
@@ -13,10 +14,11 @@ from deskhand.sdk import Json
 from deskhand.sdk.terms import terms
 
 _BY_CODE = (*PATH_FORMATS, "uri", "request", "password")
-_KEPT_FORMATS = ("date", "email")
 _MOST_SHOTS = 10
 _FEW_DOCUMENTS = 0.1
 _LONGEST_DESCRIPTION = 600
+_DEEPEST = 4
+"""A schema may refer to itself."""
 
 
 @cache
@@ -24,18 +26,70 @@ def wording() -> dict[str, str]:
     return dict(read_yaml(paths.bundled("resources") / "prompts" / "arguments.yaml"))
 
 
-def _json(value: Any) -> str:
+def as_json(value: Any) -> str:
     return json.dumps(value, ensure_ascii=False, default=str)
 
 
+@dataclass(frozen=True)
+class Field:
+    """One value that the model may write."""
+
+    name: str
+    schema: Json
+    required: bool
+    shown: tuple[tuple[str, Any], ...] = ()
+    """The requests of the examples that set it, each with its value."""
+
+    always: bool = False
+    """Whether there are examples, and all of them set it."""
+
+    @property
+    def choices(self) -> list[Any]:
+        if self.schema.get("type") == "boolean":
+            return [True, False]
+        return [self.schema["const"]] if "const" in self.schema else list(self.schema.get("enum", ()))
+
+    @property
+    def parts(self) -> dict[str, "Field"]:
+        """The fields of an object."""
+        required = self.schema.get("required", ())
+        return {n: Field(n, s, n in required) for n, s in self.schema.get("properties", {}).items()}
+
+    @property
+    def item(self) -> "Field":
+        """What stands for each item of a list."""
+        shown = [(text, item) for text, items in self.shown if isinstance(items, list) for item in items]
+        return Field(self.name, self.schema.get("items", {}), self.required, tuple(shown))
+
+
+def _plain(schema: Any, definitions: Json, depth: int = _DEEPEST) -> Json:
+    """With local references followed, and without the null that generators add to whatever is optional."""
+    if not isinstance(schema, dict) or not depth:
+        return {}
+    branches = [
+        b for key in ("anyOf", "oneOf", "allOf") for b in schema.get(key, ()) if b != {"type": "null"}
+    ]
+    if "$ref" in schema:
+        branches = [definitions.get(str(schema["$ref"]).rpartition("/")[2])]
+    plain = dict(schema)
+    if len(branches) == 1:
+        own = {key: value for key, value in plain.items() if key not in ("anyOf", "oneOf", "allOf", "$ref")}
+        plain = _plain(branches[0], definitions, depth - 1) | own
+    if "items" in plain:
+        plain["items"] = _plain(plain["items"], definitions, depth - 1)
+    if "properties" in plain:
+        plain["properties"] = {n: _plain(s, definitions, depth - 1) for n, s in plain["properties"].items()}
+    return plain
+
+
 def _writable(schema: Any) -> Any:
-    """With no room for keys that the schema does not name, and without formats that code resolves later."""
+    """With no room for keys that it does not name, and without formats, which code checks or resolves."""
     if isinstance(schema, list):
         return [_writable(part) for part in schema]
     if not isinstance(schema, dict):
         return schema
     written = {key: value if key in ("enum", "const") else _writable(value) for key, value in schema.items()}
-    if isinstance(schema.get("format"), str) and schema["format"] not in _KEPT_FORMATS:
+    if isinstance(schema.get("format"), str):
         del written["format"]
     if schema.get("type") == "object" and schema.get("properties"):
         written.setdefault("additionalProperties", False)
@@ -45,39 +99,42 @@ def _writable(schema: Any) -> Any:
 class Form:
     def __init__(self, manifest: Manifest) -> None:
         self.manifest = manifest
-        self.fields = {
-            name: schema
+        self._definitions = {k: v for k, v in manifest.parameters.items() if k in ("$defs", "definitions")}
+        named = {name: schema for group in self._definitions.values() for name, schema in group.items()}
+        schemas = {
+            name: _plain(schema, named)
             for name, schema in manifest.properties.items()
             if format_of(schema) not in _BY_CODE and not schema.get("x-manual")
         }
-        """What the model may write."""
-
         self.shots = [
-            (
-                example.text,
-                {name: example.arguments[name] for name in self.fields if name in example.arguments},
-            )
+            (example.text, {name: example.arguments[name] for name in schemas if name in example.arguments})
             for example in manifest.examples
             if example.arguments is not None
         ][:_MOST_SHOTS]
-        if self.shots:
-            # A passage comes from a handle, unless the examples show it being copied from the request.
-            self.fields = {n: s for n, s in self.fields.items() if format_of(s) != "text" or self.shown(n)}
+        fields = (self._field(name, schema) for name, schema in schemas.items())
+        # A passage comes from a handle, unless the examples show it being copied from the request.
+        self.fields = {
+            field.name: field
+            for field in fields
+            if format_of(field.schema) != "text" or field.shown or not self.shots
+        }
+        """What the model may write."""
 
-    def shown(self, name: str) -> list[tuple[str, Any]]:
-        """The examples' requests that set this field, with its value."""
-        return [(text, arguments[name]) for text, arguments in self.shots if name in arguments]
-
-    def insists_on(self, name: str) -> bool:
-        """Whether the model must write a required field. One that an example goes without, it may leave out."""
-        return format_of(self.fields.get(name, {})) != "text" and len(self.shown(name)) == len(self.shots)
+    def insists_on(self, field: Field) -> bool:
+        """Whether the model must write a field. One that an example goes without, it may leave out."""
+        return (field.always or (field.required and not self.shots)) and format_of(field.schema) != "text"
 
     @property
     def takes_own_words(self) -> bool:
-        """Whether its passage is nearly always the user's own words, in which a link or a file is just mentioned."""
+        """Whether its passage is nearly always the user's words, which merely mention a link or a file."""
         examples = self.manifest.examples
         documents = sum(bool(example.attachments) or "://" in example.text for example in examples)
         return bool(self.shots) and documents < _FEW_DOCUMENTS * len(examples)
+
+    @property
+    def idle_terms(self) -> set[str]:
+        """The words of the examples that set nothing."""
+        return {term for text, arguments in self.shots if not arguments for term in terms(text)}
 
     def instruction_terms(self, name: str) -> set[str]:
         """The words that the examples put around this field's value."""
@@ -89,40 +146,41 @@ class Form:
         """The same for every request, so that its state can be cached."""
         description = self.manifest.description[:_LONGEST_DESCRIPTION]
         if not self.shots:
-            parameters = self.manifest.parameters | {
-                "properties": self.fields,
-                "required": [name for name in self.manifest.required if name in self.fields],
-            }
-            function = {"name": self.manifest.name, "description": description, "parameters": parameters}
-            tools = _json([{"type": "function", "function": function}])
+            function = {"name": self.manifest.name, "description": description, "parameters": self._shape()}
+            tools = as_json([{"type": "function", "function": function}])
             return [Turn(role="system", content=wording()["without_examples"].format(tools=tools))]
-        lines = "\n".join(self._describe(name) for name in self.fields)
-        turns = [
-            Turn(
-                role="system",
-                content=wording()["with_examples"].format(description=description, parameters=lines),
-            )
-        ]
-        for text, arguments in self.shots:
-            turns += [Turn(role="user", content=text), Turn(role="assistant", content=_json(arguments))]
-        return turns
+        lines = "\n".join(map(_describe, self.fields.values()))
+        system = wording()["with_examples"].format(description=description, parameters=lines)
+        shown = (turn for text, arguments in self.shots for turn in self.exchange(text, arguments))
+        return [Turn(role="system", content=system), *shown]
 
     @property
     def lead(self) -> str:
-        return "" if self.shots else wording()["lead"].format(name=_json(self.manifest.name))
+        """How the model's answer begins, ahead of the arguments."""
+        return "" if self.shots else wording()["lead"].format(name=as_json(self.manifest.name))
+
+    def exchange(self, request: str, arguments: Json) -> list[Turn]:
+        answer = self.lead + as_json(arguments) + ("" if self.shots else wording()["close"])
+        return [Turn(role="user", content=request), Turn(role="assistant", content=answer)]
 
     def schema(self, names: Collection[str], required: Collection[str]) -> Json:
-        definitions = {k: v for k, v in self.manifest.parameters.items() if k in ("$defs", "definitions")}
-        properties = {name: schema for name, schema in self.fields.items() if name in names}
-        shape = {
-            "type": "object",
-            "properties": properties,
-            "required": [n for n in properties if n in required],
-        }
-        return dict(_writable(definitions | shape))
+        properties = {name: field.schema for name, field in self.fields.items() if name in names}
+        shape = {"properties": properties, "required": [name for name in properties if name in required]}
+        return dict(_writable(self._definitions | self._shape() | shape))
 
-    def _describe(self, name: str) -> str:
-        schema = self.fields[name]
-        choices = " | ".join(map(str, schema.get("enum", ())))
-        told = ": ".join(filter(None, (schema.get("description"), choices))) or schema.get("type", "")
-        return f"- {name}: {told}"
+    def _field(self, name: str, schema: Json) -> Field:
+        shown = tuple((text, arguments[name]) for text, arguments in self.shots if name in arguments)
+        return Field(name, schema, name in self.manifest.required, shown, 0 < len(shown) == len(self.shots))
+
+    def _shape(self) -> Json:
+        return {
+            "type": "object",
+            "properties": {name: field.schema for name, field in self.fields.items()},
+            "required": [name for name, field in self.fields.items() if field.required],
+        }
+
+
+def _describe(field: Field) -> str:
+    choices = " | ".join(map(str, field.schema.get("enum", ())))
+    told = ": ".join(filter(None, (field.schema.get("description"), choices)))
+    return f"- {field.name}: {told or field.schema.get('type', '')}"

@@ -1,121 +1,105 @@
-"""Whether a request supports a value that the model wrote, or the model made it up."""
+"""Keeping what a request supports of the values that the model wrote, and dropping what it made up."""
 
-import re
-import unicodedata
-from difflib import SequenceMatcher
-from math import isclose
-from os.path import commonprefix
+from collections import Counter
+from collections.abc import Callable, Mapping
 from typing import Any
 
+from deskhand.routing.evidence import Evidence, numbers_in, words_of
+from deskhand.routing.form import Field
 from deskhand.sdk import Json
-from deskhand.sdk.numbers import to_digits
 from deskhand.sdk.terms import terms
 
-_NUMBER = re.compile(r"\d*\.?\d+(?:e[-+]?\d+)?")
-_SCALES = (1, 0.01, 100, 1e-3, 1e3, 1e-6, 1e6, 1e9, 60, 12)
-"""Per cent, metric prefixes, and hours or years given for minutes or months."""
+Implied = Callable[[Field, Any], bool]
+"""Whether the request means a value without saying it: "ghost films" for Horror, "dollars" for USD."""
 
-_STEM = 4
-_CLOSE_COPY = 0.7
-
-
-def _fold(text: str) -> str:
-    return unicodedata.normalize("NFKC", text).lower()
+_MOSTLY = 0.5
+_FUNCTION_WORD = 3
+"""The longest of the words such as "is", "has" and "for" in a switch's name."""
 
 
-def _numbers(text: str) -> set[float]:
-    digits = to_digits(_fold(text))
-    return {float(number) for form in (digits, digits.replace(",", "")) for number in _NUMBER.findall(form)}
+def is_copied(field: Field) -> bool:
+    """Whether the examples all take this field's value straight from their requests."""
+    return bool(field.shown) and all(Evidence(request).quotes(value) for request, value in field.shown)
 
 
-class Evidence:
-    """What one request says."""
+class Grounding:
+    def __init__(self, evidence: Evidence, implied: Implied) -> None:
+        self._evidence = evidence
+        self._implied = implied
 
-    def __init__(self, request: str) -> None:
-        self._request = request
-        self._folded = _fold(request)
-        self._terms = {*terms(request), *terms(to_digits(self._folded))}
-        self._numbers = _numbers(request)
-        self._initials = "".join(word[0] for word in terms(request))
+    def arguments(self, written: Json, fields: Mapping[str, Field]) -> Json:
+        kept = {
+            name: self._value(value, fields.get(name) or Field(name, {}, True))
+            for name, value in written.items()
+        }
+        return self._without_echoes({name: v for name, v in kept.items() if v is not None}, fields)
 
-    def quotes(self, value: Any) -> bool:
-        """Whether the value stands in the request as it is."""
+    def _value(self, value: Any, field: Field) -> Any:
+        if value is None or (isinstance(value, str) and not value.strip()):
+            return None
+        if isinstance(value, dict):
+            return self.arguments(value, field.parts) or ({} if field.required else None)
         if isinstance(value, list):
-            return all(map(self.quotes, value))
+            return self._list(value, field)
+        if field.choices or isinstance(value, bool):
+            return value if self._chosen(value, field) else None
         if isinstance(value, str):
-            return bool(re.search(rf"(?<![a-z]){re.escape(_fold(value).strip())}(?![a-z])", self._folded))
-        return type(value) in (int, float) and abs(value) in self._numbers
+            return self._text(value, field)
+        usual = not field.required and value == field.schema.get("default")
+        stated = self._evidence.quotes(value) if usual else self._evidence.share(value)
+        return value if stated or (field.required and self._implied(field, value)) else None
 
-    def share(self, value: Any) -> float:
-        """How much of the value, from 0 to 1, the request says in some form."""
-        if isinstance(value, list | dict):
-            parts = list(value.values()) if isinstance(value, dict) else value
-            return sum(map(self.share, parts)) / max(len(parts), 1)
-        if isinstance(value, bool) or value is None:
-            return 0
-        if not isinstance(value, str):
-            return any(isclose(abs(value), n * scale) for n in self._numbers for scale in _SCALES)
-        words = terms(re.sub("(?<=[a-z])(?=[A-Z])", " ", value))
-        if value.strip() and self.quotes(value):
-            return 1
-        return sum(map(self._says, words)) / max(len(words), 1)
+    def _list(self, values: list[Any], field: Field) -> list[Any] | None:
+        kept = [item for value in values if (item := self._value(value, field.item)) is not None]
+        # Numbers count by their places, so such a list stays whole: x² - 4 has the coefficients 1, 0, -4.
+        if kept and all(type(value) in (int, float) for value in values):
+            return values if len(kept) >= _MOSTLY * len(values) else None
+        return kept or None
 
-    def original(self, value: str) -> str | None:
-        """The stretch of the request that `value` is a copy of, perhaps a faulty one."""
-        request = self._request.lower()
-        if len(request) != len(self._request):
-            return None
-        matcher = SequenceMatcher(None, request, value.lower(), autojunk=False)
-        blocks = [b for b in matcher.get_matching_blocks() if len(request[b.a : b.a + b.size].encode()) >= 3]
-        if not blocks:
-            return None
-        start, end = blocks[0].a, blocks[-1].a + blocks[-1].size
-        while re.fullmatch("[a-z0-9]{2}", request[max(start - 1, 0) : start + 1]):
-            start -= 1
-        while re.fullmatch("[a-z0-9]{2}", request[end - 1 : end + 1]):
-            end += 1
-        alike = 2 * sum(block.size for block in blocks) / (end - start + len(value))
-        return self._request[start:end].strip() if alike >= _CLOSE_COPY else None
-
-    def _says(self, word: str) -> bool:
-        if word.isdecimal():
-            return float(word) in self._numbers
-        if word in self._terms or (1 < len(word) <= _STEM and word in self._initials):
+    def _chosen(self, value: Any, field: Field) -> bool:
+        if field.required and (len(field.choices) == 1 or isinstance(value, bool)):
             return True
-        return any(len(commonprefix([word, term])) >= min(_STEM, max(3, len(word))) for term in self._terms)
+        if field.always and not is_copied(field):
+            return True  # the examples have taught the model to infer it
+        if not field.required and value == field.schema.get("default", False):
+            return isinstance(value, str) and self._evidence.quotes(value)
+        if isinstance(value, bool) or str(value).lower() in ("true", "false"):
+            words = [word for word in words_of(field.name) if len(word) > _FUNCTION_WORD]
+            named = str(value).lower() == "true" and self._evidence.share(" ".join(words)) >= _MOSTLY
+        else:
+            named = self._evidence.share(value) >= _MOSTLY
+        return named or self._implied(field, value)
 
+    def _text(self, value: str, field: Field) -> str | None:
+        evidence = self._evidence
+        if evidence.quotes(value):
+            return value
+        if is_copied(field):
+            if original := evidence.original(value):
+                return original
+        elif not field.required and value == field.schema.get("default"):
+            return None
+        numbers = numbers_in(value)
+        if field.shown and numbers:
+            return value if sum(map(evidence.share, numbers)) >= _MOSTLY * len(numbers) else None
+        if evidence.share(value) >= _MOSTLY:
+            return value
+        return value if (field.required or field.shown) and self._implied(field, value) else None
 
-def grounded(
-    value: Any, name: str, schema: Json, required: bool, shown: list[tuple[str, Any]], evidence: Evidence
-) -> Any:
-    """The value as far as the request supports it, or None. `shown` are the examples' requests and values."""
-    if value in ("", [], {}, None) and not required:
-        return None
-    is_choice = isinstance(value, bool) or "enum" in schema or "const" in schema
-    if is_choice and required:
-        return value
-    if not shown:
-        return _by_schema(value, name, schema, required, evidence)
-    if is_choice:
-        return value
-    if not all(Evidence(request).quotes(example) for request, example in shown):
-        # The examples reword this field, so only its numbers can be checked.
-        numbers = _numbers(str(value))
-        return value if not numbers or evidence.share(sorted(numbers)) else None
-    if isinstance(value, list):
-        return [kept for item in value if (kept := _copied(item, evidence)) is not None] or None
-    return _copied(value, evidence)
-
-
-def _copied(value: Any, evidence: Evidence) -> Any:
-    if not isinstance(value, str):
-        return value if evidence.share(value) else None
-    if evidence.quotes(value):
-        return value
-    return evidence.original(value) or (value if evidence.share(value) > 0.5 else None)
-
-
-def _by_schema(value: Any, name: str, schema: Json, required: bool, evidence: Evidence) -> Any:
-    if isinstance(value, bool):
-        return value if evidence.share(name) else None
-    return value if evidence.share(value) > (0 if required else 0.3) else None
+    def _without_echoes(self, arguments: Json, fields: Mapping[str, Field]) -> Json:
+        """What the request says once fills one field, so an optional field cannot have it again."""
+        used: Counter[Any] = Counter()
+        kept = dict(arguments)
+        optional = [name for name in arguments if name in fields and not fields[name].required]
+        for name in (*(name for name in arguments if name not in optional), *optional):
+            value = arguments[name]
+            if type(value) in (int, float):
+                said = self._evidence.numbers[abs(value)]
+            elif isinstance(value, str) and name in fields and not fields[name].choices and terms(value):
+                said = self._evidence.request.lower().count(value.lower())
+            else:
+                continue
+            used[value] += 1
+            if name in optional and used[value] > max(said, 1):
+                del kept[name]
+        return kept

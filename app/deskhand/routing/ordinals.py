@@ -8,6 +8,7 @@ from typing import TypeVar
 from deskhand import paths
 from deskhand.registry.loading import read_yaml
 from deskhand.sdk.numbers import to_digits
+from deskhand.sdk.terms import terms
 
 T = TypeVar("T")
 
@@ -57,3 +58,8 @@ def points(words: str) -> bool:
 def without_references(words: str) -> str:
     """What `words` say of their own: nothing, for "your last answer" or "the second one"."""
     return re.sub(_any_of("pronouns", "generic", "ordinals"), " ", words.lower())
+
+
+def is_reference(words: str) -> bool:
+    """Whether `words` are a pronoun, with nothing of their own: "that", "this result"."""
+    return bool(re.search(_any_of("pronouns"), words.lower())) and not terms(without_references(words))

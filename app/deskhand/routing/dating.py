@@ -1,0 +1,192 @@
+"""The dates and times in a request. Code finds and resolves them; the model says only which goes where."""
+
+import re
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from datetime import datetime
+from functools import cached_property
+from typing import Any
+
+from deskhand.registry.manifest import format_of
+from deskhand.routing.form import Field
+from deskhand.sdk import Json, SkillError, dates
+from deskhand.sdk.terms import UNSPACED
+
+_FORMATS = ("date", "date-time")
+_UNIT = re.compile(rf"\d+(?:[:./-]\d+)*|[{UNSPACED}]|[^\W\d{UNSPACED}]+(?:['’.][a-z]+)*")
+_ISO = re.compile(r"(\d{4})-(\d\d)-(\d\d)([T ]\d\d:\d\d[\d:.]*(Z|[+-][\d:]+)?)?")
+_CLOCK = re.compile(r"\d\d:\d\d(:00)?")
+_STRIDE = 4
+"""The most words, or Chinese characters, that a phrase needs to begin or to grow: "quarter past 5 pm"."""
+
+_MOST_UNITS = 200
+_EDGE = " ,，、"
+
+
+@dataclass(frozen=True, order=True)
+class _Span:
+    start: int
+    end: int
+
+    def overlaps(self, other: "_Span") -> bool:
+        return self.start < other.end and other.start < self.end
+
+
+class Dating:
+    def __init__(self, request: str, context: Json) -> None:
+        self._request = request
+        self._now = dates.clock(context) if context.get("now") else datetime.now().astimezone()
+        self._units = [found.span() for found in _UNIT.finditer(request)][:_MOST_UNITS]
+
+    def is_date(self, field: Field, written: Any = None) -> bool:
+        """Going by its format, by what its examples hold, or by what the model wrote for it."""
+        if field.schema.get("format") in _FORMATS or (isinstance(written, str) and _ISO.fullmatch(written)):
+            return True
+        if field.choices or format_of(field.schema):
+            return False
+        readable = [isinstance(value, str) and bool(self._read(value)) for _, value in field.shown]
+        return sum(readable) > len(readable) / 2
+
+    def settle(self, written: Json, fields: Sequence[Field]) -> tuple[Json, Json]:
+        """The values of the fields that hold dates or times, and the rest of what was written."""
+        dated = [field for field in fields if self.is_date(field, written.get(field.name))]
+        rest = {name: v for name, v in written.items() if name not in (field.name for field in dated)}
+        settled = {}
+        previous = None
+        phrases = self._phrases_for(dated, written, rest.values()) if dated else {}
+        for field in dated:
+            guess = written.get(field.name)
+            if self._is_stated(guess):
+                settled[field.name] = guess
+            elif phrase := phrases.get(field.name):
+                moment = self._read(phrase)
+                # "Tomorrow from 3pm to 4pm": an end lies after its start.
+                if moment and previous and moment.at < previous:
+                    moment = self._read(phrase, previous)
+                previous = moment.at if moment else previous
+                settled[field.name] = _shaped(field, guess, phrase, moment)
+                rest = {name: _trimmed(value, phrase) for name, value in rest.items()}
+        for name, value in list(rest.items()):
+            if isinstance(value, str) and _CLOCK.fullmatch(value) and (time := self._only_time()):
+                settled[name] = time + rest.pop(name)[len(time) :]
+        return settled, rest
+
+    def _is_stated(self, guess: Any) -> bool:
+        """A date of the model's own is kept only if the request gives its year and no other day."""
+        if not (isinstance(guess, str) and (found := _ISO.fullmatch(guess)) and found[1] in self._request):
+            return False
+        return not self._spans or any(self._same_day(span, guess) for span in self._spans)
+
+    def _same_day(self, span: _Span, guess: str) -> bool:
+        moment = self._read(self._text(span))
+        return bool(moment and f"{moment.at:%m-%d}" == guess[5:10])
+
+    def _only_time(self) -> str | None:
+        moments = (self._read(self._text(span)) for span in self._spans)
+        times = {f"{moment.at:%H:%M}" for moment in moments if moment and moment.has_time}
+        return times.pop() if len(times) == 1 else None
+
+    def _phrases_for(self, fields: list[Field], written: Json, others: Iterable[Any]) -> dict[str, str]:
+        claimed = [span for value in others if (span := self._find(value))]
+        left, given = list(self._spans), {}
+        for field in fields:
+            guess = written.get(field.name)
+            if copied := self._find(guess):
+                touched = [copied, *(span for span in left if span.overlaps(copied))]
+                given[field.name] = _Span(min(s.start for s in touched), max(s.end for s in touched))
+            elif same := [span for span in left if self._same_day(span, str(guess))]:
+                given[field.name] = same[0]
+            left = [span for span in left if not any(map(span.overlaps, given.values()))]
+        free = [span for span in left if not any(map(span.overlaps, claimed))]
+        # A date at the edge of another value was swept up with it; one in its midst belongs to it.
+        edges = [s for s in left if any(s.start == c.start or s.end == c.end for c in claimed)]
+        for field in fields:
+            wanted = field.required or field.name in written or len(fields) == 1
+            if field.name not in given and wanted and (spare := free or (edges if field.required else [])):
+                given[field.name] = spare.pop(0)
+        phrases = {name: self._text(span) for name, span in given.items()}
+        if len(fields) == 1 and given and free:
+            # "Tomorrow, remind me at 9."
+            [(name, span)] = given.items()
+            joined = " ".join(map(self._text, sorted([span, *free])))
+            if self._read(joined) or not self._read(phrases[name]):
+                phrases[name] = joined
+        return phrases
+
+    @cached_property
+    def _spans(self) -> list[_Span]:
+        """The stretches that read as a date or time other than the present."""
+        spans, floor, first = [], 0, 0
+        while first < len(self._units):
+            end = next((e for e in range(first + 1, first + 1 + _STRIDE) if self._between(first, e)), None)
+            if end is None:
+                first += 1
+                continue
+            first, end = self._grown(first, end, floor)
+            if (moment := self._between(first, end)) and moment.at != self._now:
+                spans.append(_Span(self._units[first][0], self._units[end - 1][1]))
+            floor = first = end
+        return spans
+
+    def _grown(self, first: int, end: int, floor: int) -> tuple[int, int]:
+        """As long as it can be read, less the words at its edges that change nothing."""
+        while wider := next(
+            (
+                (start, stop)
+                for step in range(1, _STRIDE + 1)
+                for start, stop in ((first, end + step), (first - step, end))
+                if start >= floor and self._between(start, stop)
+            ),
+            None,
+        ):
+            first, end = wider
+        moment = self._between(first, end)
+        while self._is_idle(first) and self._between(first + 1, end) == moment:
+            first += 1
+        while self._is_idle(end - 1) and self._between(first, end - 1) == moment:
+            end -= 1
+        return first, end
+
+    def _is_idle(self, unit: int) -> bool:
+        """Whether a word such as "at" or "the" adds nothing to any date."""
+        return self._read(f"{self._request[slice(*self._units[unit])]} now") == self._read("now")
+
+    def _between(self, first: int, end: int) -> dates.Moment | None:
+        if not first < end <= len(self._units):
+            return None
+        return self._read(self._request[self._units[first][0] : self._units[end - 1][1]])
+
+    def _read(self, text: str, now: datetime | None = None) -> dates.Moment | None:
+        try:
+            return dates.parse(text, now or self._now)
+        except SkillError:
+            return None
+
+    def _find(self, value: Any) -> _Span | None:
+        if not isinstance(value, str) or not value.strip():
+            return None
+        found = re.search(re.escape(value.strip()), self._request, re.IGNORECASE)
+        return _Span(*found.span()) if found else None
+
+    def _text(self, span: _Span) -> str:
+        return self._request[span.start : span.end]
+
+
+def _shaped(field: Field, guess: Any, phrase: str, moment: dates.Moment | None) -> str:
+    """In the form that the field's format, or else the model's own attempt, shows to be wanted."""
+    form = field.schema.get("format")
+    attempt = _ISO.fullmatch(str(guess))
+    if not moment or not (form or attempt):
+        return phrase
+    if form == "date" or (not form and attempt and not attempt[4]):
+        return moment.at.date().isoformat()
+    if form or (attempt and attempt[5]):
+        return moment.at.isoformat(timespec="seconds")
+    return moment.at.replace(tzinfo=None).isoformat(guess[10], "seconds")[: len(guess)]
+
+
+def _trimmed(value: Any, phrase: str) -> Any:
+    if not isinstance(value, str):
+        return value
+    shorter = value.removeprefix(phrase).removesuffix(phrase)
+    return value if shorter == value else shorter.strip(_EDGE)
