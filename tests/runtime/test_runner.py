@@ -204,6 +204,14 @@ def test_the_log_is_masked_and_the_result_is_not(core, run, write_skill, home, m
     assert not [file for file in home.rglob("*") if file.is_file() and b"known-val" in file.read_bytes()]
 
 
+def test_a_skill_that_uses_secrets_cannot_return_one(core, run, write_skill, monkeypatch):
+    fake_keyring(monkeypatch)
+    core.secrets.set("KEY", "known-value-42", ["api.example.com"])
+    write_skill("echo", executor("return text"), permissions={"secrets": {"KEY": "api.example.com"}})
+    core.registry.switch("echo", True)
+    assert run("echo", text="known-value-42").data == "[hidden]"
+
+
 def test_a_result_survives_a_log_that_cannot_be_written(core, run, write_skill, monkeypatch):
     def save(call, **more):
         if call.envelope:

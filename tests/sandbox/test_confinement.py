@@ -1,6 +1,7 @@
 """Every attempt is aimed at a file, a process or a listener that the test made."""
 
 import os
+import re
 import shutil
 import socket
 import ssl
@@ -197,6 +198,22 @@ def test_the_hosts_environment_and_descriptors_stay_behind(world, monkeypatch):
     assert all(name.startswith(("pipe:", "/proc/", "/dev/null")) for name in descriptors)
     environment, _ = attempt(body, world, network=True)
     assert "HTTPS_PROXY" in environment and "API_TOKEN" not in environment
+
+
+def test_of_roots_powers_only_reading_is_left(world):
+    status = attempt("return open('/proc/self/status').read()", world)
+    assert int(re.search(r"CapPrm:\s*(\w+)", status)[1], 16) in (0, 1 << 2)
+
+
+@on_each_kernel
+def test_a_file_in_a_scratch_subfolder_can_be_handed_over(world, abi):
+    body = """
+        from deskhand.sdk import changes
+        (file := ctx.scratch / "out/made.txt").parent.mkdir()
+        file.write_text("made")
+        return open(changes.creation(ctx, file)["source"]).read()
+    """
+    assert attempt(body, world) == "made"
 
 
 def test_a_refusal_names_the_file_and_the_rule(world):

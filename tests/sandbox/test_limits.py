@@ -61,6 +61,11 @@ def test_an_excess_is_stopped_and_cleared_away(name, home):
     assert not list((home / "scratch").iterdir())
 
 
+def test_the_kernel_itself_limits_a_file():
+    with pytest.raises(SkillError, match="larger file than it may"):
+        confined("open('big', 'wb').truncate(20 * 2**20)", SMALL)
+
+
 def test_too_many_files_are_stopped(monkeypatch):
     monkeypatch.setattr(scratch, "MAX_ENTRIES", 50)
     with pytest.raises(SkillError, match="may hold 50 files"):

@@ -1,3 +1,5 @@
+import os
+import subprocess
 import sys
 
 import psutil
@@ -45,9 +47,25 @@ def test_a_programs_path_grants_nothing(tmp_path):
         assert started.stdout.read() == b""
 
 
-def test_a_skills_own_packages_come_first(tmp_path):
-    (tmp_path / "yaml.py").write_text("ORIGIN = 'its own'")
-    assert confined("import yaml; return yaml.ORIGIN", packages=tmp_path) == "its own"
+@pytest.mark.parametrize("name", ["yaml", "dataclasses"], ids=["not yet loaded", "loaded before the job"])
+def test_a_skills_own_packages_come_first(tmp_path, name):
+    (tmp_path / f"{name}.py").write_text("ORIGIN = 'its own'")
+    assert confined(f"import {name}; return {name}.ORIGIN", packages=tmp_path) == "its own"
+
+
+def test_a_process_with_a_thread_refuses_its_job_and_an_idle_spare_has_none():
+    source = """if True:
+        import os, threading
+        from deskhand.sandbox import child
+        child._use_idle_time()
+        print(len(os.listdir("/proc/self/task")))
+        threading.Thread(target=threading.Event().wait, daemon=True).start()
+        child.confine({"limits": {}, "abi": 1})
+    """
+    idle, held = os.pipe()
+    done = subprocess.run([sys.executable, "-c", source], stdin=idle, capture_output=True, text=True)
+    os.close(idle), os.close(held)
+    assert (done.stdout, "would stay unconfined" in done.stderr) == ("1\n", True)
 
 
 def test_the_libraries_of_the_built_in_skills_load():

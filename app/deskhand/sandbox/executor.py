@@ -68,6 +68,10 @@ def _load(folder: str, packages: str | None) -> Any:
     if packages:
         sys.path.insert(0, packages)
         site.addsitedir(packages)
+        # A spare interpreter has already loaded some libraries, in Deskhand's versions.
+        own = {entry.stem for entry in Path(packages).iterdir()}
+        for name in [name for name in sys.modules if name.partition(".")[0] in own]:
+            del sys.modules[name]
     sys.path.append(folder)
     package = ModuleSpec("skill", None, is_package=True)
     package.submodule_search_locations = [folder]

@@ -1,6 +1,7 @@
 """Proposing file changes. The host previews them, applies all or none, and can undo them."""
 
 import re
+import shutil
 import uuid
 from pathlib import Path
 
@@ -23,7 +24,8 @@ def apply(ctx: Context, operations: list[Json]) -> list[Json]:
 def creation(ctx: Context, file: Path, destination: str | None = None) -> Json:
     """The operation that hands over a scratch file, for making several files with one `apply`."""
     # The host takes files only from the top of the scratch folder, where no link can lead it astray.
-    source = file if file.parent == ctx.scratch else file.rename(ctx.scratch / uuid.uuid4().hex)
+    # Under Landlock ABI 1 no file can be renamed into another folder, so this may have to copy.
+    source = file if file.parent == ctx.scratch else shutil.move(file, ctx.scratch / uuid.uuid4().hex)
     return {"op": "create", "source": str(source), "name": file.name, "destination": destination}
 
 
