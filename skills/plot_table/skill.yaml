@@ -5,11 +5,11 @@ description: Draw a bar, line, pie or scatter chart from a CSV file or spreadshe
 use_when: The user wants a chart, graph or plot of the data in a table.
 not_when: The answer is a number or a list; pictures that are not charts; QR codes.
 examples:
-  - {text: chart this, attachments: [csv], arguments: {}}
-  - {text: pie chart of spending by category, attachments: [xlsx], arguments: {kind: pie}}
-  - {text: plot height against weight as a scatter, attachments: [csv], arguments: {kind: scatter}}
-  - {text: 画一个每月销售额的折线图, attachments: [xlsx], arguments: {kind: line}}
-  - {text: 用柱状图对比各地区的销量, attachments: [csv], arguments: {kind: bar}}
+  - {text: chart this, attachments: [csv]}
+  - {text: pie chart of spending by category, attachments: [xlsx]}
+  - {text: plot height against weight as a scatter, attachments: [csv]}
+  - {text: 画一个每月销售额的折线图, attachments: [xlsx]}
+  - {text: 用柱状图对比各地区的销量, attachments: [csv]}
   - {text: graph the revenue over time, attachments: [csv]}
 accepts: [csv, tsv, txt, xlsx, xlsm, xlsb, xls, ods]
 parameters:
@@ -17,9 +17,10 @@ parameters:
   properties:
     path: {type: string, format: file}
     question: {type: string, format: request}
-    kind: {enum: [bar, line, pie, scatter]}
+    kind: {enum: [bar, line, pie, scatter, histogram], x-manual: true}
     x: {type: string, x-manual: true, description: The column of labels or dates}
     y: {type: string, x-manual: true, description: The column of numbers}
+    meaning: {type: string, maxLength: 2000, x-manual: true, description: What a word of the question stands for}
     sheet: {type: string, x-manual: true}
     decimal: {enum: [point, comma], x-manual: true, description: "For numbers such as 1.234, which read both ways"}
     date_order: {enum: [day first, month first], x-manual: true, description: "For dates such as 01/02/2024"}
@@ -35,7 +36,7 @@ returns:
     notes: {type: array, items: {type: string}}
   required: [title, kind, files, query, points, notes]
 reply: "**{{ title }}**{% for note in notes %}\n\n{{ note }}{% endfor %}"
-context: [language, now]
+context: [language, now, timezone]
 timeout: 120
 memory_mb: 4096
 permissions: {generate: true, file_changes: true}

@@ -86,7 +86,9 @@ class Typist:
             by_kind[kind_of(shape.example)].append(shape)
         by_kind.pop(None, None)
         sizes = {kind: sum(shape.cells for shape in shapes) for kind, shapes in by_kind.items()}
-        kind: Literal["date", "number"] = "date" if sizes.get("date", 0) > sizes.get("number", 0) else "number"
+        kind: Literal["date", "number"] = (
+            "date" if sizes.get("date", 0) > sizes.get("number", 0) else "number"
+        )
         shapes = by_kind.pop(kind, [])
         if len(found) == _MAX_SHAPES or 2 * sizes.get(kind, 0) <= sum(sizes.values()):
             return
@@ -94,9 +96,13 @@ class Typist:
             return
         self.column.kind, self._shapes = kind, shapes
         if strays := [shape for others in by_kind.values() for shape in others]:
-            self._refuse(min(strays, key=lambda shape: shape.row), f"is not a {kind}. Correct or empty that cell.")
+            self._refuse(
+                min(strays, key=lambda shape: shape.row), f"is not a {kind}. Correct or empty that cell."
+            )
 
-    def _refuse(self, shape: Shape, why: str, option: str | None = None, choices: tuple[str, ...] = ()) -> str:
+    def _refuse(
+        self, shape: Shape, why: str, option: str | None = None, choices: tuple[str, ...] = ()
+    ) -> str:
         message = f"“{shape.example[:60]}” in row {shape.row} of the column {self.column.name} {why}"
         code = "missing_argument" if option else "invalid_table"
         self.column.problem = SkillError(code, message, option or "path", list(choices) or None, *choices[:1])
@@ -114,7 +120,13 @@ class Typist:
 
     def _number(self, file_mark: str | None) -> str:
         proven = figures.proven_marks(self.numbers)
-        mark = None if len(proven) > 1 and not file_mark else next(iter(proven)) if len(proven) == 1 else file_mark
+        mark = (
+            None
+            if len(proven) > 1 and not file_mark
+            else next(iter(proven))
+            if len(proven) == 1
+            else file_mark
+        )
         for shape in self._shapes:
             if mark is None and figures.reads_both_ways(shape.example):
                 why = "reads two ways. Is the decimal mark a point or a comma?"
@@ -134,7 +146,9 @@ class Typist:
             kind = "DOUBLE"
             self.column.notes.append(f"{self.column.name} spans more than 38 digits, so it is not exact.")
         number = f"TRY_CAST({self._by_shape({s: self._cut(s, r) for s, r in recipes.items()})} AS {kind})"
-        if re.search(r"(?i)\bdate\b|日期", self.column.name) and all(20_000 < value < 70_000 for value in values):
+        if re.search(r"(?i)\bdate\b|日期", self.column.name) and all(
+            20_000 < value < 70_000 for value in values
+        ):
             self.column.kind = "date"
             return f"DATE '1899-12-30' + CAST(floor({number}) AS INTEGER)"
         return number
@@ -157,7 +171,9 @@ class Typist:
         timed = any("%M" in pair[0] for pair in formats.values())
         cell = f"regexp_replace({self._cell}, {literal(stamps.ZONE)}, '')" if timed else self._cell
         ways = {
-            name: self._by_shape({shape: f"try_strptime({cell}, {literal(pair[at])})" for shape, pair in formats.items()})
+            name: self._by_shape(
+                {shape: f"try_strptime({cell}, {literal(pair[at])})" for shape, pair in formats.items()}
+            )
             for at, name in enumerate(_ORDERS)
         }
         present = f"lower({self._cell}) NOT IN {literals(figures.BLANKS)}"
@@ -166,14 +182,20 @@ class Typist:
         if not fitting:
             odd = max(filter(None, failures.values()), key=lambda shape: shape.row)
             return self._refuse(odd, "is not a date like the others. Correct or empty that cell.")
-        if len(fitting) > len(failures) - 1 > 0 and order is None and (odd_one := self._first(" <> ".join(ways.values()))):
-            return self._refuse(odd_one, "reads two ways. Is the day first, or the month first?", "date_order", _ORDERS)
+        if (
+            len(fitting) > len(failures) - 1 > 0
+            and order is None
+            and (odd_one := self._first(" <> ".join(ways.values())))
+        ):
+            return self._refuse(
+                odd_one, "reads two ways. Is the day first, or the month first?", "date_order", _ORDERS
+            )
         chosen = ways[order if order in fitting else fitting[0]]
         return chosen if timed else f"CAST({chosen} AS DATE)"
 
     def _first(self, condition: str) -> Shape | None:
-        found = self._db.sql(f"SELECT {self._cell}, n FROM raw WHERE {condition} LIMIT 1").fetchone()
-        return Shape("", found[0], found[1], 1) if found else None
+        found = self._db.sql(f"SELECT {self._cell}, n FROM raw WHERE {condition} LIMIT 1").fetchall()
+        return Shape("", found[0][0], found[0][1], 1) if found else None
 
     def _text(self) -> str:
         """Labels that differ only in case, width or a full stop take their commonest spelling."""
@@ -190,7 +212,11 @@ class Typist:
         for label, *_ in counts if len(counts) <= MAX_LABELS else []:
             key = unicodedata.normalize("NFKC", label).casefold().rstrip(".")
             # In short codes and in identifiers, case can matter.
-            if len(key) > 2 and not re.search(r"\d|.[a-z][A-Z]", label) and usual.setdefault(key, label) != label:
+            if (
+                len(key) > 2
+                and not re.search(r"\d|.[a-z][A-Z]", label)
+                and usual.setdefault(key, label) != label
+            ):
                 respelled[label] = usual[key]
         if not respelled:
             return cell

@@ -45,7 +45,12 @@ def _has_more_text(row: list[str]) -> bool:
 def _footnotes(tail: list[int], rows: dict[int, list[str]], totals: set[int], layout: Layout) -> set[int]:
     """The last rows, if each has one cell of text and they are set off from the table or read as remarks."""
     start = len(tail)
-    while start > 1 and layout.filled > 1 and len(row := rows[tail[start - 1]]) == 1 and kind_of(row[0]) == "text":
+    while (
+        start > 1
+        and layout.filled > 1
+        and len(row := rows[tail[start - 1]]) == 1
+        and kind_of(row[0]) == "text"
+    ):
         start -= 1
     for at in range(start, len(tail)):
         set_off = tail[at - 1] + 1 < tail[at] or tail[at - 1] in totals

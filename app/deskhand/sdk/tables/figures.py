@@ -92,8 +92,15 @@ def typed(columns: Sequence[str], rows: Sequence[Sequence[Any]]) -> list[list[An
     numeric: list[dict[int, str]] = []
     for column in range(len(columns)):
         texts = ((at, row[column]) for at, row in enumerate(rows) if column < len(row))
-        cells = {at: cell.strip() for at, cell in texts if isinstance(cell, str) and cell.strip().lower() not in BLANKS}
-        fits = all(readings(cell) and not is_code(cell) and len(re.sub(r"\D", "", cell)) <= 15 for cell in cells.values())
+        cells = {
+            at: cell.strip()
+            for at, cell in texts
+            if isinstance(cell, str) and cell.strip().lower() not in BLANKS
+        }
+        fits = all(
+            readings(cell) and not is_code(cell) and len(re.sub(r"\D", "", cell)) <= 15
+            for cell in cells.values()
+        )
         units = {recipe_for(cell, ".").unit for cell in cells.values()} | {""} if fits else set()
         numeric.append(cells if units_agree(units) else {})
     everywhere = proven_marks(cell for cells in numeric for cell in cells.values())

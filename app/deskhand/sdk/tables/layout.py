@@ -86,13 +86,20 @@ def _first_full_row(rows: list[Row], filled: int) -> int:
     if _filled(above) == filled - 1 > 0 and not above[0] and not _only_text(row):
         return at - 1
     repeats = len(set(filter(None, row))) < _filled(row)
-    if repeats and len(below) == 2 and _filled(below[0]) >= filled and _only_text(below[0]) > _only_text(below[1]):
+    if (
+        repeats
+        and len(below) == 2
+        and _filled(below[0]) >= filled
+        and _only_text(below[0]) > _only_text(below[1])
+    ):
         return at + 1
     return at
 
 
 def _is_detail(row: Row) -> bool:
-    return row[0].startswith("# ") or (_filled(row) <= 2 and row[0].endswith((":", "：")) and not row[-1].endswith(":"))
+    return row[0].startswith("# ") or (
+        _filled(row) <= 2 and row[0].endswith((":", "：")) and not row[-1].endswith(":")
+    )
 
 
 def _is_data(row: Row, following: Row) -> bool:

@@ -68,7 +68,9 @@ def load(
         if heading or count
     ]
     mark = {"point": ".", "comma": ","}[decimal] if decimal else _decimal_mark(typists, source)
-    typed = (f"{typist.expression(mark, date_order)} AS {identifier(typist.column.name)}" for typist in typists)
+    typed = (
+        f"{typist.expression(mark, date_order)} AS {identifier(typist.column.name)}" for typist in typists
+    )
     db.execute(f"CREATE TABLE {identifier(name)} AS SELECT {', '.join(typed)} FROM raw")
     columns = [typist.column for typist in typists]
     left_out |= _drop_unlabelled_total(db, identifier(name), columns)
@@ -84,7 +86,9 @@ def _decimal_mark(typists: list[Typist], source: Source) -> str | None:
     return None if proven or source.separator == ";" else "."
 
 
-def _stage(db: duckdb.DuckDBPyConnection, source: Source, layout: Layout, cells: list[str], file: Path) -> None:
+def _stage(
+    db: duckdb.DuckDBPyConnection, source: Source, layout: Layout, cells: list[str], file: Path
+) -> None:
     """Make the table `raw`, of trimmed text, through a regular CSV file: that is DuckDB's quick way in."""
     with file.open("w", encoding="utf-8", newline="") as stream:
         csv.writer(stream).writerows(_numbered(source, layout))
@@ -122,15 +126,24 @@ def _numbered(source: Source, layout: Layout) -> Iterator[list[str]]:
         yield row
 
 
-def _drop_unlabelled_total(db: duckdb.DuckDBPyConnection, table: str, columns: list[Column]) -> dict[int, str]:
+def _drop_unlabelled_total(
+    db: duckdb.DuckDBPyConnection, table: str, columns: list[Column]
+) -> dict[int, str]:
     """A last row with nothing in it but the sums of the rows above."""
-    numbers = [identifier(column.name) for column in columns if column.kind == "number" and not column.problem]
+    numbers = [
+        identifier(column.name) for column in columns if column.kind == "number" and not column.problem
+    ]
     if not 0 < len(numbers) < len(columns):
         return {}
-    empty = [f"{name} IS NULL" for name in (identifier(column.name) for column in columns) if name not in numbers]
-    sums = [f"coalesce({name}::DOUBLE * 2 / (SELECT sum({name}) FROM {table}) BETWEEN 1 - 1e-9 AND 1 + 1e-9, {name} IS NULL)" for name in numbers]
+    empty = [
+        f"{name} IS NULL" for name in (identifier(column.name) for column in columns) if name not in numbers
+    ]
+    sums = [
+        f"coalesce({name}::DOUBLE * 2 / (SELECT sum({name}) FROM {table}) BETWEEN 1 - 1e-9 AND 1 + 1e-9, {name} IS NULL)"
+        for name in numbers
+    ]
     last = f"rowid = (SELECT count(*) - 1 FROM {table}) AND rowid > 1 AND " + " AND ".join(empty)
-    if not db.sql(f"FROM {table} WHERE {last}").fetchone():
+    if not db.sql(f"FROM {table} WHERE {last}").fetchall():
         return {}
     deleted = db.execute(f"DELETE FROM {table} WHERE {last} AND {' AND '.join(sums)}").fetchall()[0][0]
     return {db.sql("SELECT max(n) FROM raw").fetchall()[0][0]: "∑"} if deleted else {}

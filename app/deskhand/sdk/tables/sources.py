@@ -87,21 +87,29 @@ def _delimited(path: Path) -> Source:
         # An open quote swallows the rest of the file, and with it the end mark that was added above.
         if previous != ["\0"]:
             start = " ".join(previous or [])[:40].strip("\0\n")
-            raise SkillError("damaged_file", f"A quotation mark in {path.name} is never closed: {start}", "path")
+            raise SkillError(
+                "damaged_file", f"A quotation mark in {path.name} is never closed: {start}", "path"
+            )
 
     return Source(path.stem, rows, separator)
 
 
 def _fit(sample: str, separator: str) -> tuple[float, int]:
     """The share of rows with the usual number of fields, and how cleanly they are split."""
-    rows = list(islice(csv.reader(io.StringIO(sample, newline=""), delimiter=separator, skipinitialspace=True), 200))
+    rows = list(
+        islice(csv.reader(io.StringIO(sample, newline=""), delimiter=separator, skipinitialspace=True), 200)
+    )
     rows = [row for row in rows if "".join(row).strip()]
     widths = Counter(len(row) for row in rows if len(row) > 1)
     if not widths:
         return 0, 0
     width, count = widths.most_common(1)[0]
     # A single column of decimal commas splits evenly too, but for its header.
-    if separator == "," and len(rows[0]) == 1 and all(re.fullmatch(r"\W*[\d. ]+(,\d+)?\W*", ",".join(r)) for r in rows[1:]):
+    if (
+        separator == ","
+        and len(rows[0]) == 1
+        and all(re.fullmatch(r"\W*[\d. ]+(,\d+)?\W*", ",".join(r)) for r in rows[1:])
+    ):
         return -1, 0
     # Between equals the comma loses: it also stands inside numbers and names.
     return (count / len(rows) if count > 1 or len(rows) < 4 else 0), 0 if separator == "," else width
@@ -117,7 +125,9 @@ def _workbook(path: Path, mark_numbers: bool) -> list[Source]:
 
     def rows(name: str) -> Iterator[list[str]]:
         with parsing(path):
-            sheet = opened[name] = opened.get(name) or book.get_sheet_by_name(name, load_merged_cells=has_merges)
+            sheet = opened[name] = opened.get(name) or book.get_sheet_by_name(
+                name, load_merged_cells=has_merges
+            )
         if sheet.start is None:
             return
         within(sheet.height * sheet.width, MAX_CELLS, path.name, "cells")

@@ -7,7 +7,9 @@ from deskhand.sdk.dates.phrase import MONTH, MONTHS
 ZONE = r"(?:Z| ?UTC|[+-]\d\d:?\d\d)$"
 """Cut off before reading: a time counts as the clock showed it."""
 
-_TIME = re.compile(rf"(?P<gap>,? |T)\d\d?:\d\d(?P<seconds>:\d\d(?P<fraction>\.\d+)?)?(?P<half> ?[AaPp][Mm])?(?:{ZONE}|$)")
+_TIME = re.compile(
+    rf"(?P<gap>,? |T)\d\d?:\d\d(?P<seconds>:\d\d(?P<fraction>\.\d+)?)?(?P<half> ?[AaPp][Mm])?(?:{ZONE}|$)"
+)
 _DAYS = {
     r"\d{4}([-/.])\d\d?\1\d\d?": r"%Y\1%m\1%d",
     r"\d{4}([-/])\d\d": r"%Y\1%m",
@@ -33,7 +35,9 @@ def formats(cell: str) -> tuple[str, str] | None:
         clock += (".%n" if found["fraction"] else "") + re.sub(r"\w+", "%p", found["half"] or "")
     cell = re.sub(
         f"(?i)\\b{MONTH}",
-        lambda name: re.sub(r"\w+", "%B" if name[0].title() in MONTHS and len(name[0]) > 3 else "%b", name[0]),
+        lambda name: re.sub(
+            r"\w+", "%B" if name[0].title() in MONTHS and len(name[0]) > 3 else "%b", name[0]
+        ),
         cell,
     )
     for pattern, template in _DAYS.items():

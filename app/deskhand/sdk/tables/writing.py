@@ -42,7 +42,9 @@ def write_sheets(path: Path, sheets: Iterable[tuple[str, Sequence[str], Rows]]) 
     """An XLSX file with a sheet for each title, header and rows."""
     import xlsxwriter
 
-    with xlsxwriter.Workbook(path, {"constant_memory": True, "tmpdir": path.parent, "nan_inf_to_errors": True}) as book:
+    with xlsxwriter.Workbook(
+        path, {"constant_memory": True, "tmpdir": path.parent, "nan_inf_to_errors": True}
+    ) as book:
         bold = book.add_format({"bold": True})
         dates = {date: "yyyy-mm-dd", datetime: "yyyy-mm-dd hh:mm:ss"}
         formats = {kind: book.add_format({"num_format": pattern}) for kind, pattern in dates.items()}

@@ -1,0 +1,136 @@
+"""A file opened for a question: the sheet that is meant, as the table `data`."""
+
+import re
+from collections.abc import Callable
+from functools import reduce
+from pathlib import Path
+
+from deskhand.sdk import Context, Json, SkillError, dates
+from deskhand.sdk.tables.asking.fields import Fields
+from deskhand.sdk.tables.asking.guessing import settle
+from deskhand.sdk.tables.asking.marks import Lexicon, Mark
+from deskhand.sdk.tables.asking.parts import Parts, gather
+from deskhand.sdk.tables.asking.query import Query
+from deskhand.sdk.tables.asking.reader import Reader
+from deskhand.sdk.tables.asking.words import Labels, holds, stems
+from deskhand.sdk.tables.layout import Layout, find_layout
+from deskhand.sdk.tables.loading import Table, connect, load
+from deskhand.sdk.tables.sources import Source, sources
+
+Planner = Callable[[Reader, Parts], Query]
+
+_LONGEST_QUESTION = 2000
+_NTH = ["first|1st|第[一1]", "second|2nd|第[二2]", "third|3rd|第[三3]", "fourth|4th|第[四4]"]
+
+
+class Book:
+    """Takes the arguments that query_table and plot_table share."""
+
+    def __init__(self, args: Json, ctx: Context) -> None:
+        self._args, self._ctx, self.path = args, ctx, Path(args["path"])
+        self.say = Labels(ctx.context.get("language") or "en")
+        self.notes: list[str] = []
+        self.question = re.sub(
+            rf"(?i)\S*{re.escape(self.path.name)}", " ", args.get("question", "")[:_LONGEST_QUESTION]
+        )
+        found = [(source, find_layout(source)) for source in sources(self.path, mark_numbers=True)]
+        self.sheets = {source.name: (source, layout) for source, layout in found if layout}
+        if not self.sheets:
+            raise SkillError("empty_file", f"{self.path.name} holds no table.", "path")
+        self.db = connect(ctx.scratch)
+
+    def load(self, name: str, sheet: str) -> Table:
+        options = self._args.get("decimal"), self._args.get("date_order")
+        table = load(self.db, name, *self.sheets[sheet], self._ctx.scratch, *options)
+        if table.left_out:
+            rows = (self.say("row", number, label[:30]) for number, label in table.left_out.items())
+            self.notes.append(self.say("left_out", self.say.listed(rows, 5)))
+        return table
+
+    def sheet(self, words: str) -> str:
+        """The sheet that is named, or else whose headings the words fit best."""
+        if wanted := self._args.get("sheet"):
+            said = stems(wanted)
+            named = [name for name in self.sheets if name.casefold() == wanted.casefold()]
+            named = named or [name for name in self.sheets if holds(said, stems(name))]
+            if not named:
+                raise self._which_sheet(list(self.sheets))
+            return named[0]
+        visible = [name for name, (source, _) in self.sheets.items() if not source.hidden] or list(
+            self.sheets
+        )
+        if len(visible) == 1:
+            return visible[0]
+        chosen = self._named_sheet(visible) or self._fitting_sheet(visible, stems(words))
+        self.notes.append(
+            self.say("on_sheet", chosen, self.say.listed(name for name in visible if name != chosen))
+        )
+        return chosen
+
+    def _named_sheet(self, names: list[str]) -> str | None:
+        spellings = {
+            name: rf"(?<![a-z\d]){re.escape(name)}(?![a-z\d])"
+            for name in sorted(names, key=len, reverse=True)
+        }
+        for name, nth in zip(names, _NTH, strict=False):
+            spellings[name] += f"|(?:{nth})[ 个张]*(?=sheet|tab|工作表|表)"
+        found = [name for name, pattern in spellings.items() if re.search(f"(?i){pattern}", self.question)]
+        if len(found) != 1:
+            return None
+        # A sheet called Sales may have a column of that name too.
+        if not any(holds(stems(heading), stems(found[0])) for heading in self.sheets[found[0]][1].names):
+            self.question = re.sub(
+                f"(?i)(?:{spellings[found[0]]})(?: ?(?:sheet|tab\\b|工作表))?", " ", self.question
+            )
+        return found[0]
+
+    def _fitting_sheet(self, names: list[str], said: tuple[str, ...]) -> str:
+        def fit(sheet: tuple[Source, Layout]) -> tuple[int, bool]:
+            return sum(holds(said, stems(heading)) for heading in sheet[1].names if heading), sheet[
+                1
+            ].filled > 1
+
+        best = max(names, key=lambda name: fit(self.sheets[name]))
+        alike = [name for name in names if self.sheets[name][1].names == self.sheets[best][1].names]
+        if len(alike) > 1:
+            raise self._which_sheet(alike)
+        return best
+
+    def _which_sheet(self, names: list[str]) -> SkillError:
+        message = self.say("sheet", self.path.name, self.say.listed(names))
+        return SkillError("missing_argument", message, "sheet", names, names[0])
+
+    def open(self) -> Reader:
+        sheet = self.sheet(self.question)
+        self._title = f"{self.path.stem} {sheet}" if sheet != self.path.stem else sheet
+        fields = Fields(self.db, self.load("data", sheet).columns)
+        return Reader(fields, self.question, dates.clock(self._ctx.context), self.say, notes=self.notes)
+
+    def read(self, reader: Reader, planner: Planner, *, drawing: bool = False) -> Parts:
+        """Each later line of the question amends those before it."""
+        meaning = self._args.get("meaning", "")
+        lexicon = Lexicon(reader.fields, self._title, f"{reader.question} {meaning}", drawing=drawing)
+        answer = lexicon.read(meaning)
+        if len(answer) > 1 and any(
+            mark.kind in ("function", "rank", "most", "much", "list", "chart") for mark in answer
+        ):
+            reader.question = meaning  # The user asked anew rather than answer.
+        elif answer and all(mark.kind != "unknown" for mark in answer):
+            reader.meanings.append(answer)
+
+        def amend(earlier: Parts, line: str) -> Parts:
+            def draft(marks: list[Mark]) -> Query:
+                try:
+                    return planner(reader, earlier.amended(gather(reader, marks)))
+                except SkillError:
+                    return Query()
+
+            return earlier.amended(
+                gather(reader, settle(reader, self._ctx, self._title, lexicon.read(line), draft))
+            )
+
+        return reduce(amend, reader.question.splitlines(), Parts())
+
+    def notes_on(self, reader: Reader, sql: str) -> list[str]:
+        used = [column for column in reader.fields if column.sql in sql]
+        return [*self.notes, *(note for column in used for note in column.column.notes)]

@@ -1,0 +1,134 @@
+"""What a table's columns hold, and what a question may call them."""
+
+import re
+from functools import cached_property
+from typing import Any
+
+from duckdb import DuckDBPyConnection
+
+from deskhand.sdk.tables.asking.words import WORDING, Key, holds, phrases, stems
+from deskhand.sdk.tables.columns import MAX_LABELS, Column
+from deskhand.sdk.tables.sql import identifier
+
+_KEYS, _LEVELS = ([stems(word) for word in phrases(WORDING["columns"][kind])] for kind in ("keys", "levels"))
+_YES, _NO = (set(phrases(WORDING["columns"][answer])) for answer in ("yes", "no"))
+SYNONYMS = {kind: [stems(word) for word in phrases(words)] for kind, words in WORDING["synonyms"].items()}
+
+
+class Field:
+    """A column of the table `data`, or an expression over it. Facts are looked up when first needed."""
+
+    def __init__(self, db: DuckDBPyConnection, column: Column, sql: str = "") -> None:
+        self._db = db
+        self.column, self.name, self.kind = column, column.name, column.kind
+        self.sql = sql or identifier(column.name)
+        spaced = re.sub(r"(?<=[a-z])(?=[A-Z])", " ", self.name)
+        self.words: Key = stems(re.sub(r"[(（\[].*", "", spaced)) or stems(spaced)
+        """Its name, without a unit in brackets."""
+
+    def fetch(self, selected: str, rest: str = "") -> list[Any]:
+        return [row[0] for row in self._db.sql(f"SELECT {selected} FROM data {rest}").fetchall()]
+
+    @property
+    def usable(self) -> str:
+        """Its SQL, for computing with."""
+        if self.column.problem:
+            raise self.column.problem
+        return self.sql
+
+    @cached_property
+    def thing(self) -> Key | None:
+        """What it identifies, if it does: the order in "Order ID"."""
+        key = max((key for key in _KEYS if self.words[-len(key) :] == key), key=len, default=None)
+        return self.words[: -len(key)] if key else None
+
+    @cached_property
+    def labels(self) -> list[Any]:
+        """Its values, commonest first; none if it has too many to be categories."""
+        if self.fetch(f"approx_count_distinct({self.sql})")[0] > 2 * MAX_LABELS:
+            return []
+        return self.fetch(self.sql, f"WHERE {self.sql} IS NOT NULL GROUP BY 1 ORDER BY count(*) DESC, 1")
+
+    @cached_property
+    def unique(self) -> bool:
+        return bool(self.fetch(f"count(DISTINCT {self.sql}) = count(*)")[0])
+
+    @cached_property
+    def yes(self) -> Any:
+        """The value for yes, in a column of yes and no."""
+        if self.kind == "date" or not {str(label).lower() for label in self.labels} <= _YES | _NO:
+            return None
+        found = [label for label in self.labels if str(label).lower() in _YES]
+        # A column of nothing but 1 is more likely a quantity.
+        return found[0] if len(found) == 1 and (self.kind != "number" or len(self.labels) == 2) else None
+
+    @cached_property
+    def is_year(self) -> bool:
+        named = stems("year")[0] in self.words or "年" in self.words
+        return (
+            named
+            and self.kind == "number"
+            and not self.column.problem
+            and self.fetch(f"min({self.sql}) > 1000")[0] is True
+        )
+
+    @cached_property
+    def is_measure(self) -> bool:
+        named = self.thing is not None and self.words[-2:-1] != ("per",)
+        calendar = self.is_year or self.words in map(stems, ("month", "quarter", "week", "day", "月份", "月"))
+        return self.kind == "number" and not named and not calendar
+
+    @cached_property
+    def adds_up(self) -> bool:
+        return (
+            self.kind == "number"
+            and self.column.unit != "%"
+            and not any(holds(self.words, word) for word in _LEVELS)
+        )
+
+    @cached_property
+    def is_ledger(self) -> bool:
+        """Whether it is a bank's, with spending below zero and income above."""
+        return not self.column.problem and bool(self.fetch(f"avg(sign({self.sql})) < 0")[0])
+
+
+class Fields(list[Field]):
+    def __init__(self, db: DuckDBPyConnection, columns: list[Column]) -> None:
+        super().__init__(Field(db, column) for column in columns)
+        self._db = db
+        self.measures = [field for field in self if field.is_measure]
+        self.dates = [field for field in self if field.kind == "date"]
+        self.texts = [field for field in self if field.kind == "text"]
+        self.names = [field.name for field in self]
+        self.position = Field(db, Column("#", "number"), "rowid")
+
+    def negated(self, field: Field) -> Field:
+        return Field(self._db, field.column, f"-{field.sql}")
+
+    def meaning(self, kind: str) -> list[Field]:
+        """The columns that go by one of the synonyms of `kind`, or else by those of its fallbacks."""
+        return next(filter(None, map(self.called, [kind, *WORDING["fallbacks"].get(kind, [])])), [])
+
+    def called(self, kind: str) -> list[Field]:
+        if kind in ("date", "product"):
+            return self.dates if kind == "date" else self._product
+        among = self.texts if kind == "name" else self.measures
+        exact = [field for field in among if field.words in SYNONYMS[kind]]
+        return exact or [field for field in among if any(holds(field.words, word) for word in SYNONYMS[kind])]
+
+    @cached_property
+    def _product(self) -> list[Field]:
+        """The amount of each row, where the table has only its quantity and price."""
+        factors = [*self.called("quantity"), *self.called("price")]
+        if len(factors) != 2 or len(self.called("price")) != 1 or factors[0] is factors[1]:
+            return []
+        problem = factors[0].column.problem or factors[1].column.problem
+        column = Column(" × ".join(factor.name for factor in factors), "number", problem=problem)
+        product = Field(self._db, column, f"({factors[0].sql}::DECIMAL(38, 6) * {factors[1].sql})")
+        product.adds_up = True
+        return [product]
+
+    @property
+    def usual(self) -> list[Field]:
+        """What "how much" or "the best" is about, when the question names no column."""
+        return self.measures if len(self.measures) == 1 else self.meaning("money") or self.measures

@@ -1,0 +1,160 @@
+"""A typed query, as SQL and in words."""
+
+from dataclasses import dataclass, field
+
+from deskhand.sdk.tables.asking.fields import Field
+from deskhand.sdk.tables.asking.words import Labels
+from deskhand.sdk.tables.sql import identifier
+
+_GRAINS = {
+    "hour": "hour({0}::TIMESTAMP)",
+    "day": "{0}::DATE",
+    "weekday": "dayname({0})",
+    "week": "strftime({0}, '%G-W%V')",
+    "month": "strftime({0}, '%Y-%m')",
+    "quarter": "year({0}) || '-Q' || quarter({0})",
+    "year": "year({0})",
+}
+# DuckDB would cut the median of decimals off at their own number of places.
+_FUNCTIONS = {"distinct": "count(DISTINCT {0})", "median": "median({0}::DOUBLE)"}
+
+
+@dataclass(frozen=True)
+class Condition:
+    field: Field
+    sql: str
+    words: str
+    options: int = 1
+    """How many values or periods it lets through."""
+
+    def negated(self) -> "Condition":
+        """An empty cell is not the value either."""
+        words = self.words.replace(" = ", " ≠ ", 1) if " = " in self.words else f"¬ {self.words}"
+        return Condition(self.field, f"({self.sql}) IS NOT TRUE", words)
+
+
+@dataclass(frozen=True)
+class Measure:
+    function: str = "count"
+    field: Field | None = None
+
+    @property
+    def sql(self) -> str:
+        if self.field is None:
+            return "count(*)"
+        column = self.field.sql if self.function == "distinct" else self.field.usable
+        return _FUNCTIONS.get(self.function, self.function + "({0})").format(column)
+
+    @property
+    def unit(self) -> str:
+        return self.field.column.unit if self.field and self.function != "distinct" else ""
+
+    def label(self, say: Labels) -> str:
+        return say(self.function, self.field and self.field.name)
+
+
+@dataclass(frozen=True)
+class Group:
+    field: Field
+    grain: str = ""
+
+    @property
+    def sql(self) -> str:
+        return _GRAINS[self.grain].format(self.field.usable) if self.grain else self.field.sql
+
+    @property
+    def order(self) -> str:
+        """Its own order, for what has one."""
+        if self.grain == "weekday":
+            return f"min(isodow({self.field.sql}))"
+        return self.sql if self.field.kind in ("date", "number") else ""
+
+    def label(self, say: Labels) -> str:
+        return say(self.grain) if self.grain else self.field.name
+
+
+@dataclass
+class Query:
+    """Without measures, it lists rows."""
+
+    conditions: list[Condition] = field(default_factory=list)
+    measures: list[Measure] = field(default_factory=list)
+    groups: list[Group] = field(default_factory=list)
+    shown: list[Field] = field(default_factory=list)
+    """The columns of listed rows; all of them if empty."""
+
+    having: str = ""
+    """A comparison that the first measure of each group must pass."""
+
+    direction: str = ""
+    sort: Field | None = None
+    """What listed rows are in the order of. Groups are in that of their first measure."""
+
+    limit: int | None = None
+    within: list[Group] = field(default_factory=list)
+    """The limit holds for each of these."""
+
+    share: bool = False
+    part: Condition | None = None
+    """With `share`: the rows whose share is wanted. Without a part, each group's is."""
+
+    over: str = ""
+    """count or avg, taken over the groups."""
+
+    def sql(self, say: Labels) -> str:
+        selected = [
+            f"{group.sql} AS {identifier(say(group.grain))}" if group.grain else group.sql
+            for group in self.groups
+        ]
+        selected += [f"{sql} AS {identifier(label)}" for sql, label in self._figures(say)]
+        selected = selected or [column.sql for column in self.shown] or ["*"]
+        ranked = self.measures[0].sql if self.measures else self.sort.usable if self.sort else ""
+        order = [f"{ranked} {self.direction}"] if self.direction and ranked else []
+        if self.groups and not order and not self.groups[0].order and len(self.groups) == 1:
+            order = [f"{ranked} DESC"]
+        order += [group.order or group.sql for group in self.groups]
+        # Whatever ties for first place is first too.
+        by_rank = bool(self.direction and ranked) and (self.limit == 1 or bool(self.limit and self.within))
+        partition = f"PARTITION BY {', '.join(group.sql for group in self.within)} " if self.within else ""
+        clauses = {
+            "SELECT": ", ".join(selected),
+            "FROM": "data",
+            "WHERE": " AND ".join(condition.sql for condition in self.conditions),
+            "GROUP BY": ", ".join(group.sql for group in self.groups),
+            "HAVING": self.having and f"{ranked} {self.having}",
+            "QUALIFY": by_rank and f"rank() OVER ({partition}ORDER BY {order[0]}) <= {self.limit}",
+            "ORDER BY": ", ".join(order),
+            "LIMIT": not by_rank and self.limit,
+        }
+        sql = "\n".join(f"{clause} {text}" for clause, text in clauses.items() if text)
+        if not self.over:
+            return sql
+        inner = identifier(self.measures[0].label(say))
+        return f"SELECT {self.over}({inner}) AS {identifier(self._subject(say))}\nFROM ({sql})"
+
+    def _figures(self, say: Labels) -> list[tuple[str, str]]:
+        figures = [(measure.sql, measure.label(say)) for measure in self.measures]
+        if not self.share:
+            return figures
+        sql, label = figures[0]
+        if self.part:
+            part = f"coalesce({sql} FILTER ({self.part.sql}), 0)"
+            return [(f"round(100 * {part} / {sql}, 2)", say("part", label, self.part.words))]
+        return [figures[0], (f"round(100 * {sql} / sum({sql}) OVER (), 2)", say("share", label))]
+
+    def _subject(self, say: Labels) -> str:
+        figures = say.listed(label for _, label in self._figures(say)[: len(self.measures)])
+        groups = say.listed(group.label(say) for group in self.groups)
+        if self.over:
+            return say(f"over {self.over}", groups, figures)
+        return say("by", figures, groups) if groups else figures
+
+    def title(self, say: Labels) -> str:
+        """What was worked out, for the user to check against what they meant."""
+        title = self._subject(say) or say.listed(column.name for column in self.shown) or say("rows")
+        limits = [condition.words for condition in self.conditions]
+        limits += [f"{self.measures[0].label(say)} {self.having}"] if self.having else []
+        title = say("where", title, "; ".join(limits)) if limits else title
+        if self.sort:
+            title = f"{title} · {self.sort.name}"
+        return say(self.direction, title) if self.direction and (self.sort or self.measures) else title

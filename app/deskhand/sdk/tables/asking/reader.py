@@ -1,0 +1,60 @@
+"""What every step of reading a question shares, and the ways in which it asks back."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from datetime import datetime
+
+from deskhand.sdk.errors import SkillError
+from deskhand.sdk.tables.asking.fields import SYNONYMS, Field, Fields
+from deskhand.sdk.tables.asking.marks import Mark
+from deskhand.sdk.tables.asking.words import Labels, holds, stems
+
+
+@dataclass
+class Reader:
+    fields: Fields
+    question: str
+    now: datetime
+    say: Labels
+    meanings: list[list[Mark]] = field(default_factory=list)
+    """What the user has answered, for the first doubt that comes up."""
+
+    notes: list[str] = field(default_factory=list)
+
+    def refusal(self, key: str, *values: object) -> SkillError:
+        return SkillError(
+            "not_understood", self.say(key, *values, self.say.listed(self.fields.names)), "question"
+        )
+
+    def doubt(self, key: str, choices: Iterable[object], *values: object) -> SkillError:
+        """The host puts it to the user, and calls again with their answer as `meaning`."""
+        names = [str(choice) for choice in choices][:20]
+        return SkillError(
+            "missing_argument", self.say(key, *values, self.say.listed(names)), "meaning", names, names[0]
+        )
+
+    def one_of(self, options: list[Field], mark: Mark | None = None) -> Field:
+        if not options:
+            raise self.refusal("no_numbers")
+        answered = [
+            column for marks in self.meanings for said in marks for column in said.fields if column in options
+        ]
+        if len(options) == 1 or len(answered) == 1:
+            return (answered or options)[0]
+        names = [column.name for column in options]
+        raise self.doubt("either", names, mark.text) if mark else self.doubt("measure", names)
+
+    def date(self, named: list[Field]) -> Field:
+        """The column of dates that the question names, or else the first."""
+        said = set(stems(self.question))
+        return max(
+            named or self.fields.dates, key=lambda column: len(said.intersection(column.words) - {"date"})
+        )
+
+    def mentions(self, kind: str) -> bool:
+        said = stems(self.question)
+        return any(holds(said, word) for word in SYNONYMS[kind])
+
+    def is_spending(self, column: Field) -> bool:
+        """Whether the question is about the amounts below zero of a bank's column."""
+        return self.mentions("spending") and column.is_ledger

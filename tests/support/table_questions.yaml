@@ -1,0 +1,210 @@
+# Model-written. Under `plain`, code alone must be right; `open` has words that only the model can place.
+# A question without SQL has no answer in its table, and must be refused. Today is 15 July 2025.
+orders:
+  rows: 300
+  columns:
+    Order ID: {serial: 1001}
+    Order Date: {days: [2024-09-01, 2025-07-10]}
+    Customer: [Ana Patel, Bo Chen, Carla Diaz, Dev Rao, Eva Novak, Finn Olsen, Gita Patel, Hugo Silva]
+    Region: [North, South, East, West]
+    Product: [Laptop, Desk Lamp, Office Chair, Monitor, USB Cable]
+    Quantity: {whole: [1, 9]}
+    Amount: {money: [5, 2500]}
+    Status: [Shipped, Shipped, Pending, Cancelled]
+  plain:
+    how many rows?: select count(*) from t
+    How many orders are there: select count(*) from t
+    total sales by region: select Region, sum(Amount) from t group by 1
+    What is the total revenue?: select sum(Amount) from t
+    add up the amount column: select sum(Amount) from t
+    totl amount in the North: select sum(Amount) from t where Region = 'North'
+    what's the average order value: select avg(Amount) from t
+    top 3 customers by revenue: select Customer, sum(Amount) from t group by 1 order by 2 desc limit 3
+    which customer spent the most: select Customer from t group by 1 order by sum(Amount) desc limit 1
+    who bought the most monitors: select Customer from t where Product = 'Monitor' group by 1 order by sum(Quantity) desc limit 1
+    Which region has the most orders?: select Region, count(*) from t group by 1 qualify rank() over (order by count(*) desc) = 1
+    which product sold the most units: select Product, sum(Quantity) from t group by 1 order by 2 desc limit 1
+    how many laptops did we sell in March: select sum(Quantity) from t where Product = 'Laptop' and month("Order Date") = 3
+    how many orders over $2,000: select count(*) from t where Amount > 2000
+    how many orders with an amount between 100 and 500: select count(*) from t where Amount between 100 and 500
+    orders with quantity of at least 8 in the West: select "Order ID" from t where Quantity >= 8 and Region = 'West'
+    total amount excluding cancelled orders: select sum(Amount) from t where Status <> 'Cancelled'
+    how many orders weren't shipped: select count(*) from t where Status <> 'Shipped'
+    revenue per month: select strftime("Order Date", '%Y-%m'), sum(Amount) from t group by 1
+    break revenue down by quarter: select sum(Amount) from t group by date_trunc('quarter', "Order Date")
+    what was our best month: select strftime("Order Date", '%Y-%m') from t group by 1 order by sum(Amount) desc limit 1
+    did we sell more in May or June: select sum(Quantity) from t where month("Order Date") in (5, 6) group by month("Order Date")
+    sales last month: select sum(Amount) from t where month("Order Date") = 6
+    total amount in 2024: select sum(Amount) from t where year("Order Date") = 2024
+    total amount in Q1 2025: select sum(Amount) from t where month("Order Date") <= 3
+    how many orders between 2025-01-10 and 2025-02-10: select count(*) from t where "Order Date" between '2025-01-10' and '2025-02-10'
+    number of orders after March 2025: select count(*) from t where "Order Date" >= '2025-04-01'
+    sales from January to March: select sum(Amount) from t where month("Order Date") <= 3
+    how many different customers: select count(distinct Customer) from t
+    what percentage of orders were cancelled: select 100 * avg((Status = 'Cancelled')::int) from t
+    what share of revenue comes from the East: select 100 * sum(Amount) filter (Region = 'East') / sum(Amount) from t
+    largest single order: select "Order ID" from t order by Amount desc limit 1
+    min max and average amount: select min(Amount), max(Amount), avg(Amount) from t
+    median amount for desk lamps: select median(Amount) from t where Product = 'Desk Lamp'
+    find the entries for Patel: select "Order ID" from t where Customer like '%Patel'
+    how much did Bo Chen spend on chairs: select sum(Amount) from t where Customer = 'Bo Chen' and Product = 'Office Chair'
+    total for North and South: select sum(Amount) from t where Region in ('North', 'South')
+    compare average amount between East and West: select Region, avg(Amount) from t where Region in ('East', 'West') group by 1
+    total amount by region and status: select Region, Status, sum(Amount) from t group by all
+    earliest and latest date: select min("Order Date"), max("Order Date") from t
+    what is the status of order 1042: select Status from t where "Order ID" = 1042
+    customers with more than 38 orders: select Customer from t group by 1 having count(*) > 38
+    any duplicate order ids?: select 1 from t where false
+    list the products: select distinct Product from t
+    best product in each region: select Region, Product from t group by 1, 2 qualify rank() over (partition by Region order by sum(Amount) desc) = 1
+    average monthly revenue: select sum(Amount) / count(distinct month("Order Date")) from t
+    count by weekday: select dayname("Order Date"), count(*) from t group by 1
+    "total amount for laptops?\nand for monitors?": select sum(Amount) from t where Product = 'Monitor'
+    "total amount by region\ngroup that by year instead": select year("Order Date"), sum(Amount) from t group by 1
+    "select Region, count(*) from data group by 1": select Region, count(*) from t group by 1
+    各Region的总金额: select Region, sum(Amount) from t group by 1
+    total amount for Atlantis:
+    what is the growth from May to June:
+    second highest amount:
+    total amount for tablets:
+    how many orders were returned:
+    total amount of big orders:
+  open:
+    total takings by area: select Region, sum(Amount) from t group by 1
+    how many shipments are pending: select count(*) from t where Status = 'Pending'
+    average profit:
+    total amount by salesperson:
+    how many orders were refunded in March:
+staff:
+  rows: 12
+  columns:
+    Name: {each: [Alice Wong, Bob Marsh, Cara Dunn, Dan Ortiz, Elif Kaya, Farid Nasr, Gus Hall, Hana Ito, Ivo Petrov, Jo May, Kim Lee, Lars Berg]}
+    Department: {each: [Sales, IT, Engineering, Sales, HR, Engineering, IT, Sales, Engineering, HR, Sales, Engineering]}
+    Gender: [F, M]
+    Age: {each: [25, 41, 33, 58, 29, 37, 46, 23, 52, 31, 39, 44]}
+    annual_salary: {whole: [38000, 120000]}
+    HireDate: {days: [2016-01-01, 2025-01-01]}
+    Remote: ["Yes", "No"]
+    Phone: [555-0101, 555-0144, ""]
+  plain:
+    average salary per department: select Department, avg(annual_salary) from t group by 1
+    How many employees work in Sales?: select count(*) from t where Department = 'Sales'
+    how many people are in IT: select count(*) from t where Department = 'IT'
+    who earns the most: select Name from t order by annual_salary desc limit 1
+    who is the oldest: select Name from t order by Age desc limit 1
+    what is the highest salary: select max(annual_salary) from t
+    highest salary in each department: select Department, max(annual_salary) from t group by 1
+    which department has the highest average salary: select Department, avg(annual_salary) from t group by 1 order by 2 desc limit 1
+    What's Hana Ito's salary?: select annual_salary from t where Name = 'Hana Ito'
+    how old is Alice: select Age from t where Name = 'Alice Wong'
+    list staff hired after 2021: select Name from t where year(HireDate) > 2021
+    how many engineers earn more than 60k: select count(*) from t where Department = 'Engineering' and annual_salary > 60000
+    average salary of employees older than 40: select avg(annual_salary) from t where Age > 40
+    how many are over 30 years old and under 45: select count(*) from t where Age > 30 and Age < 45
+    how many are remote: select count(*) from t where Remote = 'Yes'
+    who isn't remote: select Name from t where Remote = 'No'
+    rows where the phone is blank: select Name from t where Phone is null
+    who has no phone: select Name from t where Phone is null
+    who earns above the average salary: select Name from t where annual_salary > (select avg(annual_salary) from t)
+    headcount by department: select Department, count(*) from t group by 1
+    the 3 lowest paid employees: select Name from t order by annual_salary limit 3
+    sort by age: select Name from t
+    what department is Gus Hall in: select Department from t where Name = 'Gus Hall'
+    how many departments are there: select count(distinct Department) from t
+    average salary in Legal:
+    how many employees quit:
+  open:
+    how many women are there: select count(*) from t where Gender = 'F'
+    average age of the men: select avg(Age) from t where Gender = 'M'
+    how many colleagues are in HR: select count(*) from t where Department = 'HR'
+    how many people joined in 2019: select count(*) from t where year(HireDate) = 2019
+    average remuneration by team: select Department, avg(annual_salary) from t group by 1
+    how many managers are there:
+    average bonus:
+bank:
+  rows: 8
+  columns:
+    Date: {days: [2025-04-20, 2025-06-10]}
+    Description: {each: [UBER TRIP 4471, Tesco Stores, ACME PAYROLL, Uber trip 98, Netflix.com, TESCO EXPRESS, Rent, ACME PAYROLL]}
+    Amount: {each: [-14.2, -63.15, 2100, -9.8, -10.99, -7.4, -950, 2100]}
+  plain:
+    how much did I spend: select -sum(Amount) from t where Amount < 0
+    how much did I spend on uber: select 24
+    total income: select 4200
+    what was my biggest expense: select 950
+    total amount: select sum(Amount) from t
+    how much did I spend on holidays:
+stock:
+  rows: 6
+  columns:
+    SKU: {serial: 4470}
+    Item: {each: [Bolt, Nut, Washer, Hinge, Bracket, Screw]}
+    Qty: {each: [40, 3, 120, 8, 15, 60]}
+    Unit Price ($): {each: [0.25, 0.1, 0.05, 3.5, 2.75, 0.15]}
+    Reorder Level: {each: [20, 10, 50, 10, 5, 100]}
+  plain:
+    total value: select sum(Qty * "Unit Price ($)") from t
+    give me the two cheapest: select Item from t order by "Unit Price ($)" limit 2
+    what is the most expensive item: select 'Hinge'
+    which items have qty below their reorder level: select Item from t where Qty < "Reorder Level"
+    quantity for SKU 4471: select 3
+    how many washers: select 120
+    sum of column C: select sum(Qty) from t
+销售明细:
+  rows: 200
+  columns:
+    订单号: {serial: 5001}
+    日期: {days: [2025-01-01, 2025-06-30]}
+    地区: [华东, 华南, 华北, 西南]
+    销售员: [张三, 李四, 王五, 赵六]
+    产品名称: [笔记本电脑, 显示器, 无线鼠标]
+    数量: {whole: [1, 20]}
+    销售金额（元）: {money: [50, 9000]}
+    是否付款: [是, 是, 否]
+  plain:
+    一共多少行: select count(*) from t
+    总销售额是多少: select sum("销售金额（元）") from t
+    按地区汇总销售额: select 地区, sum("销售金额（元）") from t group by 1
+    张三一共卖了多少钱: select sum("销售金额（元）") from t where 销售员 = '张三'
+    李四三月份的销售额: select sum("销售金额（元）") from t where 销售员 = '李四' and month(日期) = 3
+    每个月的销售额: select strftime(日期, '%Y-%m'), sum("销售金额（元）") from t group by 1
+    哪个月业绩最好: select strftime(日期, '%Y-%m') from t group by 1 order by sum("销售金额（元）") desc limit 1
+    金额大于五千的订单有几条: select count(*) from t where "销售金额（元）" > 5000
+    金额在1000到2000之间的有多少条: select count(*) from t where "销售金额（元）" between 1000 and 2000
+    8000元以上的订单: select 订单号 from t where "销售金额（元）" >= 8000
+    销售额前两名的销售员: select 销售员 from t group by 1 order by sum("销售金额（元）") desc limit 2
+    谁的销售额最高: select 销售员 from t group by 1 order by sum("销售金额（元）") desc limit 1
+    哪个地区订单最多: select 地区 from t group by 1 qualify rank() over (order by count(*) desc) = 1
+    鼠标的销量是多少: select sum(数量) from t where 产品名称 = '无线鼠标'
+    华东和华南的销售额分别是多少: select 地区, sum("销售金额（元）") from t where 地区 in ('华东', '华南') group by 1
+    除了华北以外的总金额: select sum("销售金额（元）") from t where 地区 <> '华北'
+    未付款的订单有多少: select count(*) from t where 是否付款 = '否'
+    已付款的占比多少: select 100 * avg((是否付款 = '是')::int) from t
+    请计算每个产品的订单数量: select 产品名称, count(*) from t group by 1
+    第二季度的平均金额: select avg("销售金额（元）") from t where month(日期) > 3
+    有多少个销售员: select 4
+    有没有重复的订单号: select 1 from t where false
+    "华东的总金额\n那西南呢": select sum("销售金额（元）") from t where 地区 = '西南'
+    东北的销售额:
+    销售额环比增长多少:
+    退货的订单有几条:
+成绩表:
+  rows: 8
+  columns:
+    姓名: {each: [王芳, 刘洋, 陈静, 杨帆, 周一鸣, 吴迪, 郑爽, 孙悦]}
+    班级: {each: [一班, 二班, 一班, 二班, 一班, 二班, 一班, 二班]}
+    性别: {each: [女, 男, 女, 男, 男, 男, 女, 女]}
+    语文: {each: [88, 59, 92, 75, 81, 66, 95, 70]}
+    数学: {each: [91, 48, 85, 99, 57, 72, 90, 64]}
+  plain:
+    各班数学平均分: select 班级, avg(数学) from t group by 1
+    语文的最高分和最低分: select 95, 59
+    数学成绩最高的是谁: select '杨帆'
+    数学低于60分的有几个人: select 2
+    一班有多少女生: select 3
+    查下表里王芳的记录: select '王芳', 88
+    周一鸣的语文是多少: select 81
+    各班分别多少人: select 班级, count(*) from t group by 1
+    语文和数学都超过85的学生: select 姓名 from t where 语文 > 85 and 数学 > 85
+    英语平均分:
+    不及格的有几个人:
