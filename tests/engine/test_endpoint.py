@@ -41,7 +41,9 @@ def test_text_streams_and_secrets_are_masked(core, answering, monkeypatch):
     core.settings.set("endpoint.model", "large")
     server, pieces = answering(b": ping\n\n" + event("你") + event("好") + event(finish="length")), []
 
-    answer = core.models.writer.generate([{"role": "user", "content": KEY}], max_tokens=2, on_text=pieces.append)
+    answer = core.models.writer.generate(
+        [{"role": "user", "content": KEY}], max_tokens=2, on_text=pieces.append
+    )
 
     assert (answer.text, answer.finished, pieces) == ("你好", False, ["你", "好"])
     [request] = server.requests

@@ -184,7 +184,15 @@ def _tiny_llama():
     tokens = ["<s>", "</s>", *map(chr, range(33, 127)), "Ġ", "Ċ", "ĠĠ"]
     embeddings = np.eye(len(tokens), width)
     tensors = {"model.embed_tokens.weight": embeddings, "lm_head.weight": np.roll(embeddings, 1, axis=0)}
-    for part in ("self_attn.q", "self_attn.k", "self_attn.v", "self_attn.o", "mlp.gate", "mlp.up", "mlp.down"):
+    for part in (
+        "self_attn.q",
+        "self_attn.k",
+        "self_attn.v",
+        "self_attn.o",
+        "mlp.gate",
+        "mlp.up",
+        "mlp.down",
+    ):
         tensors[f"model.layers.0.{part}_proj.weight"] = np.zeros((width, width))
     for norm in ("norm", "layers.0.input_layernorm", "layers.0.post_attention_layernorm"):
         tensors[f"model.{norm}.weight"] = np.ones(width)

@@ -1,21 +1,24 @@
-"""The worker's inside, in this process, on the smallest model."""
+"""The worker's inside, in this process, on a small model."""
 
 import io
 import json
 
+import llama_cpp
 import numpy as np
 import pytest
 
+from deskhand.calls import Cancelled
 from deskhand.engine import catalogue
 from deskhand.engine.interface import EngineError
 from deskhand.engine.llama.context import Context
 from deskhand.engine.llama.model import Model
 from deskhand.engine.llama.states import States
+from deskhand.engine.llama.weights import Weights
 from deskhand.engine.serving import Job
 
 pytestmark = pytest.mark.model
 
-PATH = catalogue.load().entry("smollm2-135m").path
+PATH = catalogue.load().entry("smollm2-360m").path
 PREFIX = [
     {"role": "system", "content": "Name the city, as JSON."},
     {"role": "user", "content": "weather in Rome"},
@@ -91,6 +94,23 @@ def test_what_cannot_be_written_is_an_error(model):
         fill(model, "x", {"type": "string", "minLength": 500}, max_tokens=3)
     with pytest.raises(EngineError, match="more than the model can hold"):
         say(model, "word " * 5000)
+
+
+def test_stop_ends_the_reading_of_a_long_prompt_within_one_pass(model, monkeypatch):
+    decode, begun = Context._decode, []
+
+    def stopped(context, rows, *arguments):
+        begun.append(rows)
+        model._job.cancel.set()
+        decode(context, rows, *arguments)
+
+    with monkeypatch.context() as patch, pytest.raises(Cancelled):
+        patch.setattr(Context, "_decode", stopped)
+        say(model, "word " * 3000)
+    model._job.cancel.clear()
+
+    assert (len(begun), model._work.tokens) == (1, [])
+    assert fill(model, "weather in Paris") == {"city": "Paris"}
 
 
 def test_only_the_prefix_goes_to_disk_and_it_is_read_once(model, passes, tmp_path):
@@ -180,5 +200,15 @@ def test_a_model_that_cannot_rewind_restores_whole_states(model, monkeypatch):
     monkeypatch.setattr(model._weights, "rewinds", False)
     monkeypatch.setattr(Context, "rewind", watched)
     assert [fill(model, f"weather in {city}")["city"] for city in ("Oslo", "Paris")] == ["Oslo", "Paris"]
-    assert model.hidden_states(PREFIX, ["a", "b"], "Tool:").shape == (2, 576)
+    assert model.hidden_states(PREFIX, ["a", "b"], "Tool:").shape == (2, 960)
     assert lengths == {0}
+
+
+@pytest.mark.parametrize(("has_gpu", "layers"), [(True, -1), (False, 0)])
+def test_every_layer_is_offloaded_when_the_build_can(monkeypatch, has_gpu, layers):
+    asked = []
+    monkeypatch.setattr(llama_cpp, "llama_supports_gpu_offload", lambda: has_gpu)
+    monkeypatch.setattr(llama_cpp, "llama_model_load_from_file", lambda path, options: asked.append(options))
+    with pytest.raises(EngineError):
+        Weights(PATH)
+    assert [options.n_gpu_layers for options in asked] == [layers]

@@ -55,7 +55,7 @@ class Binding:
         ]
 
     def own(self, form: str) -> list[Handle]:
-        """The message's handles that suit a format. A quoted or introduced passage is only a hint, so it gives way."""
+        """The message's handles that suit a format. A quoted passage is only a hint, so it gives way."""
         handles = [h for h in self._query.handles if h.origin == "message" and h.kind in TAKES[form]]
         if form == "text":
             firm = [handle for handle in handles if handle.kind != "text" or not handle.typed]

@@ -5,7 +5,6 @@ import unicodedata
 from collections import Counter
 from difflib import SequenceMatcher
 from math import isclose
-from os.path import commonprefix
 from typing import Any
 
 from deskhand.sdk.numbers import to_digits
@@ -69,6 +68,13 @@ class Evidence:
         words = words_of(value)
         return sum(map(self._says, words)) / max(len(words), 1)
 
+    def rewords(self, old: Any, new: Any) -> bool:
+        """Whether `new` is the text `old` with words of the request in it: "and 12?" after "5 miles"."""
+        if not (isinstance(old, str) and isinstance(new, str)):
+            return False
+        added = set(words_of(new)) - set(words_of(old))
+        return bool(added) and all(map(self._says, added))
+
     def original(self, value: str) -> str | None:
         """The stretch of the request that `value` is a copy of, perhaps a faulty one."""
         request = self.request.lower()
@@ -93,4 +99,4 @@ class Evidence:
             return True
         if not word.isascii():
             return word in self._folded
-        return any(len(commonprefix([word, term])) >= min(_STEM, max(3, len(word))) for term in self._terms)
+        return len(word) >= _STEM - 1 and any(term.startswith(word[:_STEM]) for term in self._terms)

@@ -46,6 +46,8 @@ class Filler:
         reading = Reading(self._models, Form(manifest), query, cancel, cache, earlier or {})
         filled = _checked(reading, _completed(reading, reading.values(), unfound), unfound)
         problem = filled.problem
+        if earlier and filled.arguments == earlier:
+            raise SkillError("invalid_argument", "I could not tell what to change. Please ask again in full.")
         if problem and problem.code == "invalid_argument" and problem.field in reading.open:
             repaired = _checked(reading, _completed(reading, reading.values(problem), unfound), unfound)
             return filled if repaired.problem else repaired

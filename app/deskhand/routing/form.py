@@ -1,4 +1,4 @@
-"""A skill's parameters as the model sees them: the prompt that teaches them, and the schema to write under."""
+"""A skill's parameters as the model sees them: the prompt that teaches them, and their grammar."""
 
 import json
 from collections.abc import Collection

@@ -68,6 +68,7 @@ class Reading:
         dated, others = dating.settle(written, list(self.open.values()))
         evidence = Evidence(self._words)
         kept = Grounding(evidence, self._implied).arguments(others, self.open)
+        kept |= {name: v for name, v in others.items() if evidence.rewords(self._shown.get(name), v)}
         return dated | {
             name: _spelled_out(value, self._names)
             for name, value in kept.items()
