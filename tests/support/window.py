@@ -1,7 +1,9 @@
-"""Driving the window as a user does: with keys, clicks and drops."""
+"""Driving the window as a user does: with keys, clicks and drops. Tests and benchmarks share it."""
 
-import os
-from PySide6.QtCore import QMimeData, QPoint, QPointF, Qt, QUrl
+import time
+from pathlib import Path
+
+from PySide6.QtCore import QEventLoop, QMimeData, QPoint, QPointF, Qt, QTimer, QUrl
 from PySide6.QtGui import QDragEnterEvent, QDropEvent
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import (
@@ -45,10 +47,20 @@ def words_of(widget):
     )
 
 
+def pause(seconds):
+    loop = QEventLoop()
+    QTimer.singleShot(round(1000 * seconds), loop.quit)
+    loop.exec()
+
+
 class User:
-    def __init__(self, qtbot):
-        self._qtbot = qtbot
+    patience = 200
+    """Seconds to wait for anything."""
+
+    def __init__(self):
         self.shell = None
+        self.approving = False
+        """Whether to click Allow on each preview while waiting for a reply."""
 
     def start(self, welcomed=True):
         self.core = Core()
@@ -78,12 +90,27 @@ class User:
         return self.window.pane
 
     def wait(self, condition):
-        self._qtbot.waitUntil(lambda: bool(condition()), timeout=int(os.environ.get("W", 200_000)))
-        return condition()
+        """Run the event loop until `condition` gives something."""
+        deadline = time.monotonic() + self.patience
+        while not (found := condition()):
+            assert time.monotonic() < deadline, f"Gave up waiting. The window says:\n{words_of(self.window)}"
+            pause(0.005)
+        return found
 
     def wait_for_reply(self):
-        self.wait(lambda: not self.session.jobs.running)
-        return self.core.chats.messages(self.pane.chat)[-1]
+        def ended():
+            if self.approving and (allow := self.buttons("Allow")):
+                allow[-1].click()
+            return not self.session.jobs.running
+
+        self.wait(ended)
+        return self.core.chats.messages(self.pane.chat, limit=1)[-1]
+
+    def ask(self, text, *attachments):
+        """Send a message. Gives the saved reply, once it is on the screen."""
+        self.pane.composer.attach([Path(path) for path in attachments])
+        self.say(text)
+        return self.wait_for_reply()
 
     def see(self, text, within=None):
         self.wait(lambda: text in words_of(within or self.window))
@@ -94,12 +121,12 @@ class User:
     def dialog(self, kind=QDialog):
         return self.find(kind)
 
-    def click(self, name, within=None):
-        def named():
-            buttons = (within or self.window).findChildren(QAbstractButton)
-            return [button for button in buttons if button.accessibleName() == name and button.isVisible()]
+    def buttons(self, name, within=None):
+        buttons = (within or self.window).findChildren(QAbstractButton)
+        return [button for button in buttons if button.accessibleName() == name and button.isVisible()]
 
-        self.wait(named)[-1].click()
+    def click(self, name, within=None):
+        self.wait(lambda: self.buttons(name, within))[-1].click()
 
     def press(self, keys):
         self.window.activateWindow()

@@ -7,7 +7,7 @@ from tests.support.window import User
 @pytest.fixture
 def newcomer(qtbot, home, real_model):
     """A user who has not started Deskhand yet."""
-    person = User(qtbot)
+    person = User()
     yield person
     person.quit()
 

@@ -18,6 +18,8 @@ class Downloads(QObject):
     """A download began or ended."""
 
     progressed = Signal()
+    replaced = Signal(str)
+    """The hub refused the model that was offered, so another was downloaded."""
 
     def __init__(self, parent: QObject, core: Core, tasks: Tasks) -> None:
         super().__init__(parent)
@@ -43,9 +45,15 @@ class Downloads(QObject):
         self._cancel.set()
 
     def _fetch(self, model: str | None) -> None:
-        path = self._core.models.get(model, self._report, self._cancel)
-        self._core.models.select(model or path.stem)
-        self._core.models.start()
+        models = self._core.models
+        path, offered = models.get(model, self._report, self._cancel), models.recommended()
+        if model is None and path != offered.path:
+            note = tr(
+                "{offered} could not be downloaded, so the next model is in use.", offered=offered.title
+            )
+            self._tasks.post(self, lambda: self.replaced.emit(note))
+        models.select(model or path.stem)
+        models.start()
 
     def _report(self, note: str, done: float = 0, total: float | None = None) -> None:
         if time.monotonic() - self._reported > _REPORT_SECONDS or (

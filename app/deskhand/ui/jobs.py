@@ -2,7 +2,9 @@
 
 import threading
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -11,7 +13,8 @@ from PySide6.QtCore import QObject, Signal
 from deskhand.assistant.core import Core
 from deskhand.calls import Call
 from deskhand.events import CallChanged, Event, Frontend, Message, MessageSaved, TextWritten
-from deskhand.sdk import Json
+from deskhand.sdk import Json, SkillError
+from deskhand.ui.kit.language import tr
 from deskhand.ui.kit.tasks import Tasks
 from deskhand.ui.questions import Questions
 
@@ -38,6 +41,7 @@ class Job:
 
 class Jobs(QObject):
     changed = Signal()
+    busy = Signal(bool)
     happened = Signal(object)
     """An event of the running job."""
 
@@ -71,14 +75,20 @@ class Jobs(QObject):
             {"chat": chat, "text": text, "attachments": list(attachments)},
         )
 
-    def resend(self, message: Message, text: str | None, title: str) -> None:
-        self.submit(message.chat, title, lambda assistant, front: assistant.resend(message, text, front))
+    def resend(self, message: Message, text: str | None = None) -> None:
+        """An edit of a request; or with no `text`, the request again."""
+        self.submit(
+            message.chat,
+            text or tr("Regenerate"),
+            lambda assistant, front: assistant.resend(message, text, front),
+            {"chat": message.chat, "text": text, "attachments": message.attachments} if text else None,
+        )
 
     def resume(self) -> None:
         """Take up the messages that were still waiting when Deskhand last ended."""
-        chats = {chat.id for chat in self._core.chats.all()}
         for message in self._core.settings.get(_UNSAVED, []):
-            if message["chat"] in chats:
+            with suppress(SkillError):  # Its chat has been deleted.
+                self._core.chats.get(message["chat"])
                 self.ask(**message)
 
     def withdraw(self, job: Job) -> None:
@@ -98,16 +108,12 @@ class Jobs(QObject):
     def _advance(self) -> None:
         if not self.running and self.waiting:
             job = self.running = self.waiting.pop(0)
-            front = Frontend(
-                emit=lambda event: self._tasks.post(self, lambda: self._receive(job, event)),
-                approve=lambda approval: bool(self.questions.ask(approval, job.cancel)),
-                ask_password=lambda prompt: self.questions.ask(prompt, job.cancel),
-                cancel=job.cancel,
-            )
+            front = self.questions.frontend(self, partial(self._receive, job), job.cancel)
             self._tasks.run(
                 self, lambda: job.work(self._assistant(), front), lambda _: self._end(), self._end
             )
         self.changed.emit()
+        self.busy.emit(self.running is not None)
         self._keep_unsaved()
 
     def _keep_unsaved(self) -> None:

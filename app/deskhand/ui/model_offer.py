@@ -4,7 +4,7 @@ from typing import TYPE_CHECKING
 
 from PySide6.QtWidgets import QWidget
 
-from deskhand.ui.kit.controls import Action, Bar, Elided, button, label
+from deskhand.ui.kit.controls import Action, ProgressLine, button, label
 from deskhand.ui.kit.language import size_text, tr
 from deskhand.ui.kit.layout import Item, Panel, column, refill, row
 from deskhand.ui.session import Session
@@ -13,27 +13,16 @@ if TYPE_CHECKING:
     from deskhand.engine.catalogue import Entry
 
 
-class DownloadBar(Panel):
-    """Shown while a model downloads."""
-
+class DownloadBar(ProgressLine):
     def __init__(self, session: Session) -> None:
         self._downloads = downloads = session.downloads
-        self._note, self._amount, self._bar = Elided(), label("", "small"), Bar()
-        status = column(row(self._note, self._amount), self._bar, gap=6)
-        super().__init__("notice", row(status, button(tr("Pause"), downloads.stop), gap=14, margins=12))
+        super().__init__(tr("Pause"), downloads.stop)
         downloads.changed.connect(self._refresh)
         downloads.progressed.connect(self._refresh)
-        self.hide()
-        if downloads.progress:
-            session.tasks.post(self, self._refresh)
+        session.tasks.post(self, self._refresh)
 
     def _refresh(self) -> None:
-        progress = self._downloads.progress
-        self.setVisible(progress is not None)
-        if progress:
-            self._note.setText(progress.note)
-            self._amount.setText(f"{progress.done / progress.total:.0%}" if progress.total else "")
-            self._bar.set(progress.done, progress.total)
+        self.set(self._downloads.progress)
 
 
 class ModelOffer(QWidget):

@@ -1,13 +1,14 @@
 """What background work must ask the user before it goes on: an approval or a password."""
 
 import threading
+from collections.abc import Callable
 from concurrent.futures import Future
 from typing import Any
 
 from PySide6.QtCore import QObject, Signal
 from PySide6.QtWidgets import QWidget
 
-from deskhand.events import Approval
+from deskhand.events import Approval, Event, Frontend
 from deskhand.ui.kit import dialogs
 from deskhand.ui.kit.language import tr
 from deskhand.ui.kit.tasks import Tasks
@@ -32,7 +33,18 @@ class Questions(QObject):
         self._tasks = tasks
         self._open: list[Question] = []
 
-    def ask(self, asked: Approval | str, cancel: threading.Event) -> Any:
+    def frontend(
+        self, owner: QObject, receive: Callable[[Event], object], cancel: threading.Event
+    ) -> Frontend:
+        """For work whose events go to `receive`, on the window's thread, for as long as `owner` lives."""
+        return Frontend(
+            emit=lambda event: self._tasks.post(owner, lambda: receive(event)),
+            approve=lambda approval: bool(self._ask(approval, cancel)),
+            ask_password=lambda prompt: self._ask(prompt, cancel),
+            cancel=cancel,
+        )
+
+    def _ask(self, asked: Approval | str, cancel: threading.Event) -> Any:
         """From a worker, which waits for the answer. Text is the prompt for a password."""
         question = Question(asked, cancel)
         self._open.append(question)

@@ -7,9 +7,9 @@ from typing import TYPE_CHECKING
 from PySide6.QtCore import QCoreApplication, QFileSystemWatcher, QObject, Signal
 
 from deskhand.assistant.core import Core
-from deskhand.events import Approval
 from deskhand.ui.downloads import Downloads
 from deskhand.ui.jobs import Jobs
+from deskhand.ui.kit import markdown
 from deskhand.ui.kit.controls import delay
 from deskhand.ui.kit.tasks import Tasks
 
@@ -41,7 +41,6 @@ class Session(QObject):
         self.jobs.failed.connect(self.failed)
         self._assistant: Assistant | None = None
         self._starting, self._reading = threading.Lock(), threading.Lock()
-        self._closing = threading.Event()
         self._settled = delay(self, 250, self.store_changed.emit)
         self.store_changed.connect(self._read_model_state)
         self.settings_changed.connect(self._read_model_state)
@@ -56,6 +55,7 @@ class Session(QObject):
 
         with self._starting:
             if self._assistant is None:
+                markdown.warm()
                 assistant = Assistant(self.core)
                 self.core.models.subscribe(self._read_model_state)
                 assistant.purge_deleted()
@@ -94,10 +94,6 @@ class Session(QObject):
         enabled = registry.enabled()
         return [skill for name, skill in sorted(registry.snapshot.skills.items()) if name in enabled]
 
-    def approve(self, approval: Approval) -> bool:
-        """For background work that is no request, such as installing a skill."""
-        return bool(self.jobs.questions.ask(approval, self._closing))
-
     def erase_deleted_chats(self) -> None:
         self.tasks.run(self, lambda: self._started_assistant().purge_deleted(), failed=self.failed.emit)
 
@@ -107,7 +103,6 @@ class Session(QObject):
 
     def close(self) -> None:
         self.jobs.stop()
-        self.jobs.questions.withdraw(self._closing)
         self.downloads.stop()
         self.tasks.close()
         if self._assistant:

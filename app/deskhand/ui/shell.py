@@ -8,10 +8,11 @@ from deskhand.assistant.core import Core
 from deskhand.ui.desktop.quick import QuickAsk
 from deskhand.ui.desktop.reminders import ReminderClock
 from deskhand.ui.desktop.tray import Tray
-from deskhand.ui.kit.language import use_language
+from deskhand.ui.kit.language import tr, use_language
 from deskhand.ui.kit.layout import discard
 from deskhand.ui.kit.tasks import explain
 from deskhand.ui.kit.theme import use_theme
+from deskhand.ui.questions import Question
 from deskhand.ui.session import Session
 from deskhand.ui.welcome import Welcome
 from deskhand.ui.window import MainWindow
@@ -34,6 +35,7 @@ class Shell(QObject):
             self.session, lambda: self.window.pane.notices, lambda *n: self.tray.notify(*n)
         )
         self.session.settings_changed.connect(self._follow_settings)
+        self.session.jobs.questions.asked.connect(self._ask)
         app.styleHints().colorSchemeChanged.connect(self._recolour)
 
     def _build(self) -> None:
@@ -59,6 +61,14 @@ class Shell(QObject):
             self.quick.finished.connect(self._quick_closed)
         self.quick.present()
 
+    def _ask(self, question: Question) -> None:
+        """Over whatever the user is working in."""
+        if self.quick is None:
+            self.window.present()
+        self.session.jobs.questions.put(
+            QApplication.activeModalWidget() or self.quick or self.window, question
+        )
+
     def _continue_in_window(self, chat: int | None) -> None:
         self.window.pane.open(chat)
         self.window.present()
@@ -72,6 +82,11 @@ class Shell(QObject):
         """With no tray to come back from, closing is quitting."""
         if not self.tray.isSystemTrayAvailable():
             self.session.quit()
+        elif not self._settings.get("window.told_of_tray"):
+            self._settings.set("window.told_of_tray", True)
+            self.tray.notify(
+                tr("Deskhand is still running"), tr("Reminders will fire. Quit from its tray icon.")
+            )
         self.window.remember()
 
     def report(self, error: BaseException) -> None:

@@ -22,8 +22,8 @@ class Welcome(Dialog):
         self._session = session
         self._ready = Panel("", row(picture("ok"), label(tr("A model is ready.")), None))
         download = tr(
-            "Deskhand thinks with a language model that runs on this computer. It is downloaded once, "
-            "from Hugging Face; your chats and files stay here."
+            "Deskhand thinks with a language model that runs on this computer. It is downloaded once from "
+            "Hugging Face, with smaller models for search. Your chats and files stay here."
         )
         folders = tr(
             "Deskhand reads only the files that you drop or name, and the folders that you add here, "
@@ -48,7 +48,7 @@ class Welcome(Dialog):
             margins=(0, 0, 4, 0),
         )
         super().__init__(parent, tr("Welcome to Deskhand"), Scrolled(steps), close=tr("Get started"))
-        self.resize(620, min(560, parent.height() - 30))
+        self.resize(620, min(520, parent.height() - 30))
         self.finished.connect(lambda: session.set("window.welcomed", True))
         session.model_changed.connect(self._show_ready)
         self._show_ready()

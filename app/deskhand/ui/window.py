@@ -8,17 +8,17 @@ from PySide6.QtCore import QByteArray, QSize, Qt, Signal
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDragLeaveEvent, QDropEvent, QKeySequence, QShortcut
 from PySide6.QtWidgets import QApplication, QMainWindow, QSplitter
 
+from deskhand.sdk import SkillError
+from deskhand.store.chats import Chat
 from deskhand.ui.chat.actions import ChatActions
 from deskhand.ui.chat.header import Header
 from deskhand.ui.chat.pane import ChatPane
-from deskhand.ui.chat.sidebar import Sidebar
+from deskhand.ui.chat.sidebar import Sidebar, chat_title
 from deskhand.ui.kit import dialogs
 from deskhand.ui.kit.controls import Action, label
 from deskhand.ui.kit.language import tr
-from deskhand.ui.kit.layout import Panel, column
-from deskhand.ui.kit.table import Table
+from deskhand.ui.kit.layout import Panel, column, row
 from deskhand.ui.log.panel import LogPanel
-from deskhand.ui.questions import Question
 from deskhand.ui.session import Session
 
 if TYPE_CHECKING:
@@ -50,11 +50,11 @@ class MainWindow(QMainWindow):
         self._drop_hint.setParent(self.pane)
         self._drop_hint.hide()
         self.sidebar.chosen.connect(self.pane.open)
+        self.sidebar.list.clicked.connect(lambda: self.pane.composer.setFocus())
         self.sidebar.menu_wanted.connect(self.chat_actions.show_menu)
         self.pane.opened.connect(self._show_chat)
         self.pane.conversation.calls_wanted.connect(self._show_calls)
         session.store_changed.connect(self._show_chat)
-        session.jobs.questions.asked.connect(self._ask)
         for keys, _, action in self._shortcuts():
             QShortcut(QKeySequence(keys), self).activated.connect(partial(action))
         self._restore()
@@ -88,9 +88,13 @@ class MainWindow(QMainWindow):
 
     def _show_shortcuts(self) -> None:
         native = QKeySequence.SequenceFormat.NativeText
-        rows = [[QKeySequence(keys).toString(native), name] for keys, name, _ in self._shortcuts()]
-        title = tr("Keyboard shortcuts")
-        dialogs.Dialog(self, title, Table(title, [tr("Keys"), tr("Action")], rows, 16)).open()
+        lines = [
+            row(label(name), None, label(QKeySequence(keys).toString(native), "key"))
+            for keys, name, _ in self._shortcuts()
+        ]
+        half = (len(lines) + 1) // 2
+        sheet = row(column(*lines[:half], None), column(*lines[half:], None), gap=40)
+        dialogs.Dialog(self, tr("Keyboard shortcuts"), sheet, width=680).open()
 
     def new_chat(self) -> None:
         self.pane.open(None)
@@ -110,9 +114,17 @@ class MainWindow(QMainWindow):
         self.raise_()
         self.activateWindow()
 
+    def _stored(self, chat: int | None) -> Chat | None:
+        try:
+            return self.session.core.chats.get(chat) if chat else None
+        except SkillError:
+            return None
+
     def _show_chat(self) -> None:
-        chat = next((chat for chat in self.session.core.chats.all() if chat.id == self.pane.chat), None)
-        self.header.title.setText(chat.title if chat and chat.title else tr("New chat"))
+        chat = self._stored(self.pane.chat)
+        if self.pane.chat and not chat:
+            self.pane.open(None)  # A `deskhand` command deleted it.
+        self.header.title.setText(chat_title(chat))
         self.header.more.setVisible(chat is not None)
         self.sidebar.mark(self.pane.chat)
 
@@ -127,10 +139,6 @@ class MainWindow(QMainWindow):
     def _show_calls(self, request: str) -> None:
         self.log.show()
         self.log.show_request(request)
-
-    def _ask(self, question: Question) -> None:
-        self.present()
-        self.session.jobs.questions.put(QApplication.activeModalWidget() or self, question)
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
         if self.pane.composer.editor.canInsertFromMimeData(event.mimeData()):
@@ -152,12 +160,12 @@ class MainWindow(QMainWindow):
 
     def _restore(self) -> None:
         kept = self.session.core.settings.under("window")
+        self.log.setHidden(kept.get("log_hidden", False))
         self.resize(QSize(1280, 780).boundedTo(self.screen().availableSize()))
         self.restoreGeometry(QByteArray.fromBase64(kept.get("geometry", "").encode()))
         self._splitter.setSizes([232, 700, 310])
         self._splitter.restoreState(QByteArray.fromBase64(kept.get("panes", "").encode()))
-        self.log.setHidden(kept.get("log_hidden", False))
-        if any(chat.id == kept.get("chat") for chat in self.session.core.chats.all()):
+        if self._stored(kept.get("chat")):
             self.pane.open(kept["chat"])
         self._show_chat()
         self.pane.composer.setFocus()

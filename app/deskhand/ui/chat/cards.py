@@ -22,7 +22,7 @@ from deskhand.ui.kit.language import size_text, title_of, tr
 from deskhand.ui.kit.layout import Item, Panel, add, column, discard, row
 from deskhand.ui.kit.markdown import CodeBlock
 from deskhand.ui.kit.table import Table, cell_text
-from deskhand.ui.kit.text import Text, destination, escaped, is_link
+from deskhand.ui.kit.text import Text, destination, escaped, home_relative, is_link
 from deskhand.ui.kit.theme import colours
 from deskhand.ui.session import Session
 
@@ -145,7 +145,7 @@ class FilesCard(Card):
     def __init__(self, session: Session, listed: list[Json]) -> None:
         super().__init__(
             session,
-            "document",
+            "folder",
             tr("1 file") if len(listed) == 1 else tr("{count:,} files", count=len(listed)),
         )
         self.tools.addWidget(copy_tool(lambda: "\n".join(file["path"] for file in listed)))
@@ -153,16 +153,17 @@ class FilesCard(Card):
 
     def _file(self, file: Json) -> Item:
         path, size = Path(file["path"]), file.get("bytes")
-        where = Elided(files.home_relative(path.parent), "small", Qt.TextElideMode.ElideMiddle)
+        where = Elided(home_relative(path.parent), "small", Qt.TextElideMode.ElideMiddle)
         about = column(Elided(path.name), where, gap=1)
         if snippet := string(file, "snippet"):
             about.addWidget(Elided(snippet, "small"))
         return row(
+            picture(files.file_icon(path)),
             about,
             label(size_text(size) if isinstance(size, int) and 0 <= size < 2**62 else "", "small"),
             tool("open", tr("Open"), partial(files.open_path, self, path)),
             tool("folder", tr("Show in folder"), partial(files.open_path, self, path.parent)),
-            gap=6,
+            gap=8,
         )
 
 
@@ -182,7 +183,9 @@ class ImageCard(Card):
             self.tools.insertWidget(
                 4, tool("copy", tr("Copy"), lambda: QApplication.clipboard().setImage(image))
             )
-            self.body.addWidget(Picture(image, self.accessibleName(), tallest=340))
+            self.body.addWidget(
+                Picture(image, self.accessibleName(), tallest=340 if image.width() > image.height() else 220)
+            )
 
 
 def _is_own_picture(call: Call, path: str) -> bool:

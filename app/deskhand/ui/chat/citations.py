@@ -22,6 +22,14 @@ def _source(citation: Json) -> str:
     return tr("{file}, page {page}", file=name, page=page) if page else name
 
 
+def _depth_of_mark(page: QImage) -> float:
+    """How far down the page the marker's yellow begins, from 0 to 1."""
+    small = page.scaled(40, 200).convertToFormat(QImage.Format.Format_RGB888)
+    pixels = bytes(small.constBits())
+    found = next((at for at in range(0, len(pixels), 3) if pixels[at + 1] - pixels[at + 2] > 90), 0)
+    return found / len(pixels)
+
+
 class Citation(Panel):
     def __init__(self, session: Session, citation: Json) -> None:
         source = button(
@@ -37,16 +45,30 @@ class PageDialog(Dialog):
     def __init__(self, parent: QWidget, session: Session, citation: Json) -> None:
         path, quote = Path(str(citation.get("file"))), str(citation.get("quote", ""))
         self._sheet = column(label(tr("Drawing the page…"), "muted"), None)
+        self._scrolled = Scrolled(self._sheet)
         marked = Panel("caution", column(Text(shorten(quote, 600)), margins=10))
-        super().__init__(parent, _source(citation), marked, Scrolled(self._sheet))
+        super().__init__(
+            parent,
+            _source(citation),
+            marked,
+            Panel("sunken", column(self._scrolled, margins=(10, 10, 0, 10))),
+        )
         self.buttons.insertWidget(0, button(tr("Open the file"), lambda: open_path(self, path), image="open"))
         self.resize(760, parent.window().height() - 40)
         session.tasks.run(
             self,
             lambda: load_png(session.core.library.page_image(path, citation.get("page") or 1, quote)),
             self._show,
-            lambda problem: refill(self._sheet, label(problem, "muted", wrap=True), None),
+            self._explain,
         )
+
+    def _explain(self, problem: str) -> None:
+        refill(self._sheet, label(problem, "muted", wrap=True), None)
+        self.resize(self.width(), 320)
 
     def _show(self, page: QImage) -> None:
         refill(self._sheet, Picture(page, self.windowTitle()), None)
+        bar, depth = self._scrolled.verticalScrollBar(), _depth_of_mark(page)
+        bar.rangeChanged.connect(
+            lambda: bar.setValue(int(depth * (bar.maximum() + bar.pageStep()) - bar.pageStep() / 3))
+        )

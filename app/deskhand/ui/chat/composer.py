@@ -7,10 +7,11 @@ from PySide6.QtCore import Signal
 from PySide6.QtGui import QTextCursor
 from PySide6.QtWidgets import QWidget
 
+from deskhand.ui.chat.draft import Draft
 from deskhand.ui.chat.editor import LONG_TEXT, Editor
 from deskhand.ui.chat.slash import SlashMenu
 from deskhand.ui.kit.controls import Action, label, picture, shorten, tool
-from deskhand.ui.kit.files import pick_files
+from deskhand.ui.kit.files import file_icon, pick_files
 from deskhand.ui.kit.language import tr
 from deskhand.ui.kit.layout import Panel, column, refill, row
 from deskhand.ui.session import Session
@@ -19,8 +20,17 @@ _SHOWN_FILES = 2
 
 
 def _chip(image: str, text: str, remove: Action) -> QWidget:
-    parts = picture(image, 16), label(shorten(text, 28), "small"), tool("close", tr("Remove"), remove)
+    parts = picture(image, 16), label(shorten(text, 24), "small"), tool("close", tr("Remove"), remove)
     return Panel("sunken", row(*parts, gap=4, margins=(8, 1, 1, 1)))
+
+
+def stop_tool(session: Session) -> QWidget:
+    """In sight while a request runs."""
+    stop = tool("stop", tr("Stop"), session.jobs.stop, "primary")
+    session.jobs.busy.connect(stop.setVisible)
+    stop.hide()
+    session.tasks.post(stop, lambda: stop.setVisible(session.jobs.running is not None))
+    return stop
 
 
 class Composer(Panel):
@@ -35,7 +45,7 @@ class Composer(Panel):
         self.editor = Editor()
         self.slash = SlashMenu(self.editor, session)
         self._chips = row(gap=6)
-        self.stop = tool("stop", tr("Stop"), session.jobs.stop, "primary")
+        self.stop = stop_tool(session)
         self.send = tool("send", tr("Send"), self._enter, "primary")
         attach = tool("attach", tr("Attach files"), self.pick)
         skills = tool("skill", tr("Run a skill by hand"), self.slash.open)
@@ -51,11 +61,12 @@ class Composer(Panel):
         self._show_buttons()
 
     @property
-    def text(self) -> str:
-        return "\n\n".join(filter(None, (self.editor.toPlainText().strip(), *self._passages)))
+    def draft(self) -> Draft:
+        text = "\n\n".join(filter(None, (self.editor.toPlainText().strip(), *self._passages)))
+        return Draft(text, [str(path) for path in self.attachments])
 
-    def set(self, text: str, attachments: list[Path]) -> None:
-        self.attachments, self._passages = attachments, []
+    def set(self, draft: Draft) -> None:
+        text, self.attachments, self._passages = draft.text, list(map(Path, draft.attachments)), []
         if len(text) > LONG_TEXT:
             typed, _, passage = text.partition("\n\n")
             text, self._passages = (typed, [passage]) if len(typed) <= LONG_TEXT else ("", [text])
@@ -84,7 +95,7 @@ class Composer(Panel):
 
     def _show_chips(self) -> None:
         chips = [
-            _chip("folder" if path.is_dir() else "file", path.name, partial(self.detach, [path]))
+            _chip(file_icon(path), path.name, partial(self.detach, [path]))
             for path in self.attachments[:_SHOWN_FILES]
         ]
         if rest := self.attachments[_SHOWN_FILES:]:
@@ -102,9 +113,7 @@ class Composer(Panel):
         return bool(self._passages or self.attachments or self.editor.toPlainText().strip())
 
     def _show_buttons(self) -> None:
-        running = self._jobs.running is not None
-        self.stop.setVisible(running)
-        self.send.setVisible(self._ready() or not running)
+        self.send.setVisible(self._ready() or self._jobs.running is None)
         self.send.setEnabled(self._ready())
 
     def _enter(self) -> None:

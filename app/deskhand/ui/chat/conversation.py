@@ -1,8 +1,8 @@
 """One chat's messages. Only a window of them are widgets, however long the chat is."""
 
 from collections import deque
-from dataclasses import dataclass
 from functools import partial
+from itertools import islice
 
 from PySide6.QtCore import Signal
 
@@ -12,6 +12,7 @@ from deskhand.events import Event, Message, MessageSaved
 from deskhand.ui.chat.messages import UserView, WaitingView
 from deskhand.ui.chat.reply import LiveReply, ReplyView
 from deskhand.ui.jobs import Job
+from deskhand.ui.kit import markdown
 from deskhand.ui.kit.controls import button, delay
 from deskhand.ui.kit.language import tr
 from deskhand.ui.kit.layout import Panel, Scrolled, centred, clear, column, discard, refill, row
@@ -22,16 +23,15 @@ _PAGE = 16
 _MOST_VIEWS = 3 * _PAGE
 
 
-@dataclass(frozen=True)
-class _Loaded:
-    message: Message
-    calls: list[Call]
-    undoable: bool
+_Loaded = tuple[Message, list[Call]]
 
 
-def _load(core: Core, message: Message) -> _Loaded:
-    calls = core.log.of_request(message.request, nested=False) if message.role == "assistant" else []
-    return _Loaded(message, calls, bool(calls) and core.changes.can_undo(message.request))
+def _load(core: Core, chat: int | None, before: int | None) -> list[_Loaded]:
+    markdown.warm()
+    return [
+        (message, core.log.of_request(message.request, nested=False) if message.role == "assistant" else [])
+        for message in (core.chats.messages(chat, limit=_PAGE, before=before) if chat else ())
+    ]
 
 
 class Conversation(Scrolled):
@@ -52,7 +52,7 @@ class Conversation(Scrolled):
         self.live: LiveReply | None = None
         self._live_job: Job | None = None
         self._unbuilt: list[_Loaded] = []
-        self._loading: object | None = None
+        self._loading = False
         self._from_bottom: int | None = 0
         """The distance to keep from the bottom as the content grows; None keeps the top still."""
 
@@ -61,11 +61,13 @@ class Conversation(Scrolled):
         self.verticalScrollBar().valueChanged.connect(self._scrolled)
         session.jobs.changed.connect(self._show_jobs)
         session.jobs.happened.connect(self._receive)
-        self.open(None)
+        self._cut_short = False
+        self._earlier.hide()
+        self._latest.hide()
 
     def open(self, chat: int | None, last: int | None = None) -> None:
         """Show the end of a chat, or the part of it that ends with the message `last`."""
-        self.chat, self._loading, self._unbuilt, self._live_job = chat, None, [], None
+        self.chat, self._unbuilt, self._live_job = chat, [], None
         self.views.clear()
         clear(self._saved)
         self._earlier.hide()
@@ -83,41 +85,37 @@ class Conversation(Scrolled):
             self._load_before(self.views[0].message.id)
 
     def _load_before(self, before: int | None) -> None:
-        if (chat := self.chat) is None:
-            return
-        core, ticket = self._session.core, object()
-
         def loaded(page: list[_Loaded]) -> None:
-            if self._loading is ticket:
-                self._loading, self._unbuilt = None, page
-                self._earlier.setVisible(len(page) == _PAGE)
-                self._build_one()
+            self._loading, self._unbuilt = False, page
+            self._earlier.setVisible(len(page) == _PAGE)
+            self._build_one()
 
-        self._loading = ticket
-        messages = core.chats.messages(chat, limit=_PAGE, before=before)
-        self._session.tasks.run(self, lambda: [_load(core, message) for message in messages], loaded)
+        self._loading = True
+        self._session.tasks.latest(self, partial(_load, self._session.core, self.chat, before), loaded)
 
     def _build_one(self) -> None:
         """Newest first, and one to a turn of the event loop."""
         if self._unbuilt:
-            self._insert(self._unbuilt.pop())
+            self._insert(*self._unbuilt.pop())
             self._builder.start()
 
-    def _insert(self, loaded: _Loaded) -> None:
-        message = loaded.message
+    def _insert(self, message: Message, calls: list[Call]) -> None:
         if any(view.message.id == message.id for view in self.views):
             return
         view: UserView | ReplyView
         if message.role == "user":
             view = UserView(message, partial(self.edit_wanted.emit, message))
         else:
-            view = ReplyView(self._session, message, loaded.calls, loaded.undoable)
+            view = ReplyView(self._session, message, calls)
             view.calls_wanted.connect(self.calls_wanted)
             view.submitted.connect(self.follow)
         at = sum(earlier.message.id < message.id for earlier in self.views)
         self.views.insert(at, view)
         self._saved.insertWidget(at, view)
         view.show()
+        for earlier in islice(self.views, len(self.views) - 1):
+            if isinstance(earlier, ReplyView):
+                earlier.pass_by()
 
     def follow(self) -> None:
         """Go to the end, and stay there."""
@@ -163,8 +161,7 @@ class Conversation(Scrolled):
 
     def _append(self, message: Message) -> None:
         calls = list(self._live_job.calls.values()) if self._live_job else []
-        changed = any(call.envelope and call.envelope.meta.get("changed") for call in calls)
-        self._insert(_Loaded(message, [call for call in calls if not call.parent], changed))
+        self._insert(message, [call for call in calls if not call.parent])
         if message.role == "assistant":
             self._restart_live(None)
         while self._from_bottom == 0 and len(self.views) > _MOST_VIEWS:

@@ -29,7 +29,7 @@ class Editor(QPlainTextEdit):
 
     def _fit(self) -> None:
         lines = max(1, min(_MOST_LINES, int(self.document().size().height())))
-        self.setFixedHeight(lines * (self.fontMetrics().lineSpacing() + 2) + 12)
+        self.setFixedHeight(lines * (self.fontMetrics().lineSpacing() + 1) + 10)
 
     def inputMethodEvent(self, event: QInputMethodEvent) -> None:
         self._composing = bool(event.preeditString())

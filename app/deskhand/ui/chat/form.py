@@ -41,7 +41,7 @@ class SkillForm(Dialog):
                 title_of(name) if name in manifest.required else tr("{name} (optional)", name=title_of(name))
             )
             control, self._readers[name] = self._control(title, schema)
-            note = [label(str(schema["description"]), "small", wrap=True)] if "description" in schema else []
+            note = [label(hint, "small", wrap=True)] if (hint := description_of(manifest, name)) else []
             fields.addLayout(column(label(title, "strong"), control, *note, gap=4))
         fields.addStretch()
         about = label(description_of(manifest), "muted", wrap=True)

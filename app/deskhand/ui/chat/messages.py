@@ -9,8 +9,8 @@ from PySide6.QtWidgets import QWidget
 from deskhand.events import Message
 from deskhand.ui.kit.controls import Action, Elided, button, copy_tool, label, picture, shorten, tool
 from deskhand.ui.kit.dialogs import show_text
-from deskhand.ui.kit.files import open_path
-from deskhand.ui.kit.language import tr
+from deskhand.ui.kit.files import file_icon, open_path
+from deskhand.ui.kit.language import request_title, tr
 from deskhand.ui.kit.layout import Panel, add, column, row
 from deskhand.ui.kit.text import Text
 
@@ -33,20 +33,21 @@ class UserView(QWidget):
         if (more := len(message.attachments) - _SHOWN_FILES) > 0:
             content.addWidget(label(tr("and {count} more", count=more), "small"))
         tools = row(None, gap=2, margins=(40, 0, 4, 0))
-        if text := message.text:
+        if (text := message.text) and not is_typed(message):
+            content.addLayout(row(picture("skill"), label(request_title(text))))
+        elif text:
             content.addWidget(Text(shorten(text, _SHOWN_CHARS)).hug(460))
-        if is_typed(message):
             add(tools, copy_tool(lambda: text), tool("edit", tr("Edit and resend"), edit))
         if len(text) > _SHOWN_CHARS:
             whole = button(tr("Show all"), lambda: show_text(self, tr("Your message"), text), "source")
             content.addLayout(row(whole, None))
-        tools.setAlignment(Qt.AlignmentFlag.AlignBottom)
+        tools.setAlignment(Qt.AlignmentFlag.AlignVCenter)
         line = row(tools, Panel("bubble", content), gap=0)
         line.setStretch(0, 1)
         self.setLayout(line)
 
     def _attachment(self, path: Path) -> QWidget:
-        return button(shorten(path.name, 44), lambda: open_path(self, path), "source", "document")
+        return button(shorten(path.name, 44), lambda: open_path(self, path), "source", file_icon(path))
 
 
 class WaitingView(Panel):

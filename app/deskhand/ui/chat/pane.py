@@ -1,5 +1,6 @@
 """The middle of the window: the open chat and its message box."""
 
+from dataclasses import replace
 from datetime import datetime
 from functools import partial
 from pathlib import Path
@@ -14,6 +15,7 @@ from deskhand.events import Message
 from deskhand.sdk import Json
 from deskhand.ui.chat.composer import Composer
 from deskhand.ui.chat.conversation import WIDTH, Conversation
+from deskhand.ui.chat.draft import Draft
 from deskhand.ui.chat.empty import EmptyChat
 from deskhand.ui.chat.form import SkillForm
 from deskhand.ui.chat.messages import is_typed
@@ -30,8 +32,6 @@ if TYPE_CHECKING:
 _READ_AT_ONCE = {".pdf", ".docx", ".pptx", ".odt", ".rtf", ".epub", ".eml"}
 _MOST_READ_AT_ONCE = 3
 """A larger drop is for a request about all of it, which should not wait behind the reading of each."""
-
-_NEW_DRAFT = "window.draft"
 
 
 def _save_screenshot(image: QImage) -> Path:
@@ -68,6 +68,7 @@ class ChatPane(QWidget):
         self.empty.suggested.connect(self.suggest)
         self.conversation.edit_wanted.connect(self._edit)
         session.failed.connect(self.notices.warn)
+        session.downloads.replaced.connect(self.notices.warn)
         session.jobs.branched.connect(self._follow_branch)
         session.jobs.returned.connect(self._take_back)
         self._show_draft()
@@ -87,25 +88,19 @@ class ChatPane(QWidget):
         self.opened.emit()
 
     def _show_draft(self) -> None:
-        draft = (
-            self._core.chats.get(self.chat).draft if self.chat else self._core.settings.get(_NEW_DRAFT, "")
-        )
-        self.composer.set(draft, [])
+        self.composer.set(Draft.load(self._core, self.chat))
         self._draft_timer.stop()
-        self._saved_draft = self.composer.text
+        self._saved_draft = self.composer.draft
 
     def save_draft(self) -> None:
-        if not self._editing and (draft := self.composer.text) != self._saved_draft:
+        if not self._editing and (draft := self.composer.draft) != self._saved_draft:
+            draft.save(self._core, self.chat)
             self._saved_draft = draft
-            if self.chat:
-                self._core.chats.save_draft(self.chat, draft)
-            else:
-                self._core.settings.set(_NEW_DRAFT, draft or None)
 
     def _saved_chat(self) -> int:
         if self.chat is None:
-            self._core.settings.set(_NEW_DRAFT, None)
-            self._saved_draft = ""
+            self._saved_draft = Draft()
+            self._saved_draft.save(self._core, None)
             self._show(self._core.chats.create())
             self._draft_timer.start()
         assert self.chat is not None
@@ -113,18 +108,20 @@ class ChatPane(QWidget):
         return self.chat
 
     def suggest(self, request: str) -> None:
-        self.composer.set(request, self.composer.attachments)
+        self.composer.set(replace(self.composer.draft, text=request))
         self.composer.setFocus()
 
     def _send(self) -> None:
-        text, attachments, chat = self.composer.text, self.composer.attachments, self._saved_chat()
+        draft, chat = self.composer.draft, self._saved_chat()
         if self._editing:
             message = self._editing[0]
             self._stop_editing()
-            self._session.jobs.resend(message, text, text)
+            self._session.jobs.resend(message, draft.text)
+            # An edit keeps the message's own files. Others wait for the next message.
+            self.composer.attach(list(map(Path, draft.attachments)))
         else:
-            self._session.jobs.ask(chat, text, [str(path) for path in attachments])
-            self.composer.set("", [])
+            self._session.jobs.ask(chat, draft.text, draft.attachments)
+            self.composer.set(Draft())
             self.save_draft()
 
     def _last_reply(self) -> Message | None:
@@ -137,12 +134,14 @@ class ChatPane(QWidget):
 
     def regenerate(self) -> None:
         if (reply := self._last_reply()) and is_typed(self._core.chats.of_request(reply.request)[0]):
-            self._session.jobs.resend(reply, None, tr("Regenerate"))
+            self._session.jobs.resend(reply)
 
     def _take_back(self, unsent: Json) -> None:
-        if unsent["chat"] == self.chat:
-            text = "\n\n".join(filter(None, (unsent["text"], self.composer.text)))
-            self.composer.set(text, [*map(Path, unsent["attachments"]), *self.composer.attachments])
+        chat, draft = unsent["chat"], Draft(unsent["text"], unsent["attachments"])
+        if chat == self.chat:
+            self.composer.set(draft.joined(self.composer.draft))
+        elif chat not in self._core.chats.deleted():
+            draft.joined(Draft.load(self._core, chat)).save(self._core, chat)
 
     def _edit(self, message: Message) -> None:
         self._stop_editing()
@@ -151,7 +150,7 @@ class ChatPane(QWidget):
         notice = self.notices.add("edit", note)
         notice.dismissed.connect(self._stop_editing)
         self._editing = message, notice
-        self.composer.set(message.text, [])
+        self.composer.set(Draft(message.text))
         self.composer.setFocus()
 
     def _stop_editing(self) -> None:
@@ -175,7 +174,7 @@ class ChatPane(QWidget):
             self.composer.editor.insertFromMimeData(dropped)
 
     def attach(self, files: list[Path]) -> None:
-        """A document is read at once, and goes with the next message too."""
+        """A document is read at once, and goes with the next message too. Other files wait for it."""
         documents = [path for path in files if path.suffix.lower() in _READ_AT_ONCE and not path.is_dir()]
         if documents == files and len(files) <= _MOST_READ_AT_ONCE and not self.composer.attachments:
             self._session.jobs.ask(self._saved_chat(), "", [str(path) for path in files])

@@ -25,7 +25,8 @@ def card_text(data: Json, receipt: str) -> str:
 
 def _without_opening(receipt: str, text: str) -> str:
     opening = text[:2000].strip()
-    start = receipt.rfind(f"\n{opening[:_TELLING_CHARS]}") if opening else -1
+    first_words = opening[:_TELLING_CHARS].split("\n")[0]
+    start = receipt.rfind(f"\n{first_words}") if opening else -1
     if start < 0:
         return receipt
     rest = receipt[start + 1 :]

@@ -18,7 +18,7 @@ from deskhand.ui.chat.skill_picker import SkillPicker
 from deskhand.ui.jobs import Job, Work
 from deskhand.ui.kit.controls import Bar, Elided, button, copy_tool, delay, tool
 from deskhand.ui.kit.dialogs import show_text
-from deskhand.ui.kit.language import seconds_text, title_of, tr
+from deskhand.ui.kit.language import seconds_text, title_of, tr, translated
 from deskhand.ui.kit.layout import add, clear, column, discard, row
 from deskhand.ui.kit.markdown import Markdown
 from deskhand.ui.session import Session
@@ -26,6 +26,7 @@ from deskhand.ui.session import Session
 _SHOWN_CHARS = 8000
 _SHOWN_CALLS = 6
 _OFFER_ROW_CHARS = 64
+_UNKNOWN = Progress("")
 
 
 class _CallsView(QWidget):
@@ -63,12 +64,14 @@ class LiveReply(_CallsView):
         self._job = job
         self._unshown = list(job.text)
         self.text = Markdown()
-        self._note, self._bar = Elided(tr("Working…"), "muted"), Bar(0, None)
+        self._note, self._bar = Elided("", "muted"), Bar(0, None)
         self._bar.setFixedWidth(56)
         self._words.addWidget(self.text)
         self._box.addLayout(row(self._bar, self._note, gap=10, margins=(0, 4, 0, 4)))
         self._redraw = delay(self, 40, self._flush)
         self._redraw.start()
+        session.model_changed.connect(self._show_progress)
+        self._show_progress()
         for call in list(job.calls.values())[-_SHOWN_CALLS:]:
             self._show_call(call)
 
@@ -80,9 +83,14 @@ class LiveReply(_CallsView):
                     self._redraw.start()
             case CallChanged(call):
                 self._show_call(call)
-            case Progress(note, done, total):
-                self._note.setText(note)
-                self._bar.set(done, total)
+            case Progress():
+                self._show_progress(event)
+
+    def _show_progress(self, progress: Progress = _UNKNOWN) -> None:
+        model = self._session.model
+        waiting = tr("Loading the model…") if model is None or model.phase == "loading" else tr("Working…")
+        self._note.setText(translated(progress.note) or waiting)
+        self._bar.set(progress.done, progress.total)
 
     def _flush(self) -> None:
         if self._unshown:
@@ -105,7 +113,7 @@ class LiveReply(_CallsView):
 class ReplyView(_CallsView):
     submitted = Signal()
 
-    def __init__(self, session: Session, message: Message, calls: Sequence[Call], undoable: bool) -> None:
+    def __init__(self, session: Session, message: Message, calls: Sequence[Call]) -> None:
         super().__init__(session)
         self.message = message
         shown = calls[-_SHOWN_CALLS:]
@@ -116,29 +124,50 @@ class ReplyView(_CallsView):
             whole = button(tr("Show all"), lambda: show_text(self, tr("Reply"), message.text), "source")
             self._words.addLayout(row(whole, None))
         add(self._box, *(Citation(session, citation) for citation in message.citations[:_SHOWN_CALLS]))
-        if message.offers:
-            self._add_offers(message.offers)
-        self._add_tools(undoable)
+        self._offers = column()
+        self._box.addLayout(self._offers)
+        self._add_offers(message.offers)
+        self._add_tools(calls)
 
     def _add_offers(self, offers: Sequence[Json]) -> None:
-        buttons = [button(offer["label"], partial(self._accept, offer), "offer") for offer in offers]
-        if sum(len(offer["label"].encode()) + 5 for offer in offers) <= _OFFER_ROW_CHARS:
-            self._box.addLayout(row(*buttons, None))
-        else:
-            add(self._box, *(row(offer, None) for offer in buttons))
+        names = [
+            title_of(offer["skill"]) if offer.get("action") == "choose" else offer["label"]
+            for offer in offers
+        ]
+        buttons = [
+            button(name, partial(self._accept, offer), "offer")
+            for name, offer in zip(names, offers, strict=True)
+        ]
+        if sum(len(name.encode()) + 5 for name in names) > _OFFER_ROW_CHARS:
+            add(self._offers, *(row(offer, None) for offer in buttons))
+        elif buttons:
+            self._offers.addLayout(row(*buttons, None))
 
-    def _add_tools(self, undoable: bool) -> None:
+    def pass_by(self) -> None:
+        """The chat has gone on, so a question that it asked can no longer be answered."""
+        if self.message.pending:
+            clear(self._offers)
+
+    def _add_tools(self, calls: Sequence[Call]) -> None:
         tools = row(copy_tool(lambda: self.message.text), gap=2)
-        asked = self._session.core.chats.of_request(self.message.request)[0]
-        if is_typed(asked):
-            again = partial(self._session.jobs.resend, self.message, None, tr("Regenerate"))
-            wrong = tool(
-                "wrong", tr("Wrong skill"), lambda: SkillPicker(self, self._session, self._correct).open()
-            )
-            add(tools, tool("again", tr("Regenerate"), again), wrong)
-        if undoable:
-            tools.addWidget(button(tr("Undo"), self._undo, "quiet", "undo"))
-        self._box.addLayout(add(tools, None))
+        self._box.addLayout(tools)
+        if is_typed(self._session.core.chats.of_request(self.message.request)[0]):
+            again = tool("again", tr("Regenerate"), partial(self._session.jobs.resend, self.message))
+            add(tools, again, tool("wrong", tr("Wrong skill"), self._pick_skill))
+        if any(call.envelope and call.envelope.meta.get("changed") for call in calls):
+            self._undo_button = button(tr("Undo"), self._undo, "quiet", "undo")
+            self._undo_button.hide()
+            tools.addWidget(self._undo_button)
+            self._session.store_changed.connect(self._offer_undo)
+            self._offer_undo()
+        tools.addStretch()
+
+    def _offer_undo(self) -> None:
+        core, request = self._session.core, self.message.request
+        self._session.tasks.latest(self, lambda: core.changes.can_undo(request), self._undo_button.setVisible)
+
+    def _pick_skill(self) -> None:
+        SkillPicker(self, self._session, self._correct).open()
 
     def _submit(self, title: str, work: Work) -> None:
         self._session.jobs.submit(self.message.chat, title, work)

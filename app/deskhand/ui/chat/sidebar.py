@@ -1,29 +1,58 @@
 """The list of chats, and searching them."""
 
+from collections import defaultdict
+from collections.abc import Iterator
+from datetime import date
 from typing import NamedTuple
 
 from PySide6.QtCore import QPoint, Qt, Signal
-from PySide6.QtWidgets import QListWidgetItem
 
-from deskhand.events import Message
-from deskhand.ui.kit.controls import Action, Lines, button, delay, field, label, picture, tip
-from deskhand.ui.kit.language import tr
+from deskhand.store.chats import Chat, Chats
+from deskhand.ui.kit.controls import Action, button, delay, field, label, picture
+from deskhand.ui.kit.language import request_title, tr
 from deskhand.ui.kit.layout import Panel, column, row
-from deskhand.ui.kit.theme import icon
+from deskhand.ui.kit.lines import Lines
 from deskhand.ui.session import Session
+
+_PAGE = 60
 
 
 class _Line(NamedTuple):
-    chat: int
     text: str
-    image: str = ""
+    chat: int | None = None
+    """None for a heading."""
+
     message: int | None = None
 
 
-def _found(message: Message, words: str) -> _Line:
-    start = max(0, message.text.lower().find(words.lower().split()[0]) - 12)
-    excerpt = " ".join(message.text[start : start + 160].split())
-    return _Line(message.chat, f"…{excerpt}" if start else excerpt, "", message.id)
+def chat_title(chat: Chat | None) -> str:
+    return request_title(chat.title) if chat and chat.title else tr("New chat")
+
+
+def _period(chat: Chat) -> str:
+    days = (date.today() - date.fromtimestamp(chat.updated)).days
+    if chat.pinned:
+        return tr("Pinned")
+    return tr("Today") if days < 1 else tr("The last week") if days < 7 else tr("Earlier")
+
+
+def _excerpt(text: str, words: str) -> str:
+    start = max(0, text.lower().find(words.lower().split()[0]) - 8)
+    return "…" * bool(start) + " ".join(text[start : start + 160].split())
+
+
+def _lines(chats: Chats, words: str, limit: int) -> Iterator[_Line]:
+    """The chats by age. For a search, those with the words in their title; then messages, by chat."""
+    sections = defaultdict(list)
+    for chat in chats.all(limit, words):
+        sections[tr("Chats") if words else _period(chat)].append(_Line(chat_title(chat), chat.id))
+    for message in chats.search(words):
+        found = _Line(_excerpt(message.text, words), message.chat, message.id)
+        sections[chat_title(chats.get(message.chat))].append(found)
+    for heading, lines in sections.items():
+        yield from (_Line(heading), *lines)
+    if words and not sections:
+        yield _Line(tr("Nothing found"))
 
 
 class Sidebar(Panel):
@@ -33,18 +62,19 @@ class Sidebar(Panel):
     menu_wanted = Signal(int, QPoint)
 
     def __init__(self, session: Session, new_chat: Action, open_settings: Action) -> None:
-        self._chats = session.core.chats
-        self._lines: list[_Line] | None = None
+        self._session = session
         self._current: int | None = None
+        self._limit = _PAGE
+        self.lines: list[_Line] = []
+        self.searched = ""
+        """The words that `lines` were found by."""
+
         self.search = field(tr("Search chats"), hint=tr("Search chats"), image="search")
         self.list = Lines(tr("Chats"))
-        self._heading = label("", "section")
-        self._heading.setIndent(10)
         parts = (
             row(picture("deskhand", 24), label("Deskhand", "title"), None, margins=(8, 2, 0, 8)),
             button(tr("New chat"), new_chat, "flat", "new"),
             self.search,
-            self._heading,
             self.list,
             button(tr("Settings"), open_settings, "flat", "settings"),
         )
@@ -53,49 +83,47 @@ class Sidebar(Panel):
         self.list.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
         self.list.customContextMenuRequested.connect(self._menu)
         self.list.currentRowChanged.connect(self._choose)
-        typing = delay(self, 120, self.refresh)
+        self.list.verticalScrollBar().valueChanged.connect(self._scrolled)
+        typing = delay(self, 80, self.refresh)
         self.search.textChanged.connect(lambda: typing.start())
-        self.search.returnPressed.connect(lambda: self.list.setCurrentRow(0))
-        session.store_changed.connect(self.refresh)
+        self.search.returnPressed.connect(lambda: self.step(1))
 
     def mark(self, chat: int | None) -> None:
         self._current = chat
         self.refresh()
 
     def step(self, by: int) -> None:
-        self.list.setCurrentRow(max(0, min(self.list.count() - 1, self.list.currentRow() + by)))
+        ahead = range(self.list.currentRow() + by, len(self.lines) if by > 0 else -1, by)
+        self.list.setCurrentRow(next((at for at in ahead if self.lines[at].chat), self.list.currentRow()))
 
     def refresh(self) -> None:
-        words, chats = self.search.text().strip(), self._chats.all()
-        lines = [
-            _Line(chat.id, chat.title or tr("New chat"), "pin" if chat.pinned else "")
-            for chat in chats
-            if words.lower() in chat.title.lower()
-        ]
-        if words:
-            lines += [_found(message, words) for message in self._chats.search(words)]
-            self._heading.setText(tr("Found") if lines else tr("Nothing found"))
-        else:
-            self._heading.setText(tr("Chats") if lines else "")
+        words, limit, chats = self.search.text().strip(), self._limit, self._session.core.chats
+        self._session.tasks.latest(
+            self, lambda: list(_lines(chats, words, limit)), lambda lines: self._show(words, lines)
+        )
+
+    def _show(self, words: str, lines: list[_Line]) -> None:
         self.list.blockSignals(True)
-        if lines != self._lines:
-            self._lines = lines
+        # A longer page only adds to the list, which keeps its place.
+        if lines[: len(self.lines)] != self.lines:
             self.list.clear()
-            for line in lines:
-                item = QListWidgetItem(line.text, self.list)
-                item.setToolTip(tip(line.text))
-                if line.image:
-                    item.setIcon(icon(line.image))
-        if not words:
-            self.list.setCurrentRow(
-                next((at for at, line in enumerate(lines) if line.chat == self._current), -1)
-            )
+        for line in lines[self.list.count() :]:
+            (self.list.add if line.chat else self.list.add_heading)(line.text)
+        self.lines, self.searched = lines, words
+        rows = (at for at, line in enumerate(lines) if line.chat and line.chat == self._current)
+        if not words and (current := next(rows, -1)) != self.list.currentRow():
+            self.list.setCurrentRow(current)
         self.list.blockSignals(False)
 
+    def _scrolled(self, value: int) -> None:
+        if value == self.list.verticalScrollBar().maximum() and len(self.lines) > self._limit:
+            self._limit += _PAGE
+            self.refresh()
+
     def _choose(self, at: int) -> None:
-        if self._lines and at >= 0:
-            self.chosen.emit(self._lines[at].chat, self._lines[at].message)
+        if at >= 0 and self.lines[at].chat:
+            self.chosen.emit(self.lines[at].chat, self.lines[at].message)
 
     def _menu(self, point: QPoint) -> None:
-        if self._lines and (at := self.list.indexAt(point).row()) >= 0:
-            self.menu_wanted.emit(self._lines[at].chat, self.list.viewport().mapToGlobal(point))
+        if (at := self.list.indexAt(point).row()) >= 0 and self.lines[at].chat:
+            self.menu_wanted.emit(self.lines[at].chat, self.list.viewport().mapToGlobal(point))

@@ -3,6 +3,7 @@
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QDialog
 
+from deskhand.ui.chat.composer import stop_tool
 from deskhand.ui.chat.conversation import Conversation
 from deskhand.ui.chat.editor import Editor
 from deskhand.ui.chat.header import Signs
@@ -25,7 +26,9 @@ class QuickAsk(QDialog):
         self.editor.setPlaceholderText(tr("Ask Deskhand"))
         self.conversation.hide()
         expand = tool("open", tr("Continue in the window"), self._continue)
-        line = row(picture("deskhand", 24), self.editor, Signs(session), expand, margins=10)
+        line = row(
+            picture("deskhand", 24), self.editor, Signs(session), expand, stop_tool(session), margins=10
+        )
         whole = column(Panel("composer", line), notices, self.conversation, gap=4, margins=10)
         whole.setStretch(2, 1)
         self.setLayout(whole)
@@ -34,6 +37,7 @@ class QuickAsk(QDialog):
         self.editor.passage_pasted.connect(self.editor.insertPlainText)
         self.conversation.calls_wanted.connect(self._continue)
         self.conversation.edit_wanted.connect(self._continue)
+        self.editor.files_pasted.connect(lambda pasted: self.editor.insertPlainText(pasted.text()))
         session.failed.connect(notices.warn)
         session.jobs.branched.connect(self._follow_branch)
 

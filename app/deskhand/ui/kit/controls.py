@@ -12,7 +12,6 @@ from PySide6.QtWidgets import (
     QComboBox,
     QLabel,
     QLineEdit,
-    QListWidget,
     QMenu,
     QProgressBar,
     QPushButton,
@@ -22,7 +21,9 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from deskhand.ui.kit.language import tr
+from deskhand.events import Progress
+from deskhand.ui.kit.language import tr, translated
+from deskhand.ui.kit.layout import Panel, column, row
 from deskhand.ui.kit.theme import icon
 
 Action = Callable[[], object]
@@ -152,18 +153,6 @@ def choice(
     return made
 
 
-class Lines(QListWidget):
-    """A list of one-line items, each cut to fit."""
-
-    def __init__(self, name: str) -> None:
-        super().__init__()
-        self.setAccessibleName(name)
-        self.ensurePolished()  # The one item size is measured once, and must include the style's padding.
-        self.setUniformItemSizes(True)
-        self.setIconSize(QSize(18, 18))
-        self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
-
-
 class Bar(QProgressBar):
     def __init__(self, done: float = 0, total: float | None = 1) -> None:
         super().__init__(textVisible=False)
@@ -173,6 +162,23 @@ class Bar(QProgressBar):
         """With no total, it shows only that work goes on."""
         self.setRange(0, 1000 if total else 0)
         self.setValue(int(1000 * max(0, min(1, done / total))) if total else 0)
+
+
+class ProgressLine(Panel):
+    """What is going on, how far it has come, and a button that ends it."""
+
+    def __init__(self, end: str, action: Action) -> None:
+        self._note, self._amount, self._bar = Elided(), label("", "small"), Bar()
+        status = column(row(self._note, self._amount), self._bar, gap=6)
+        super().__init__("notice", row(status, button(end, action), gap=14, margins=12))
+        self.hide()
+
+    def set(self, progress: Progress | None) -> None:
+        self.setVisible(progress is not None)
+        if progress:
+            self._note.setText(translated(progress.note))
+            self._amount.setText(f"{progress.done / progress.total:.0%}" if progress.total else "")
+            self._bar.set(progress.done, progress.total)
 
 
 def menu_item(menu: QMenu, text: str, action: Action, image: str = "") -> QAction:

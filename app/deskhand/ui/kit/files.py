@@ -1,5 +1,6 @@
 """Choosing and opening files."""
 
+import os
 from collections.abc import Callable
 from pathlib import Path
 
@@ -10,25 +11,16 @@ from PySide6.QtWidgets import QFileDialog, QWidget
 from deskhand.ui.kit.dialogs import inform
 from deskhand.ui.kit.language import tr
 
-_RUN_WHEN_OPENED = {
-    ".desktop",
-    ".jar",
-    ".lnk",
-    ".msi",
-    ".js",
-    ".vbs",
-    ".ps1",
-    ".hta",
-    ".command",
-    ".app",
-    ".py",
+_SCRIPTS = {".js", ".vbs", ".ps1", ".hta", ".command", ".py"}
+_RUN_WHEN_OPENED = _SCRIPTS | {".desktop", ".jar", ".lnk", ".msi", ".app"}
+_ICONS = {
+    **dict.fromkeys((".csv", ".tsv", ".xlsx", ".xls", ".ods"), "table"),
+    **dict.fromkeys((".png", ".jpg", ".jpeg", ".webp", ".gif", ".bmp", ".tiff"), "image"),
 }
 
 
-def home_relative(path: Path | str) -> str:
-    """With ~ for the user's home. Other text is left as it is."""
-    inside = Path(path).is_relative_to(Path.home())
-    return str("~" / Path(path).relative_to(Path.home()) if inside else path)
+def file_icon(path: Path) -> str:
+    return "folder" if os.path.isdir(path) else _ICONS.get(path.suffix.lower(), "document")
 
 
 def open_path(parent: QWidget, path: Path) -> None:

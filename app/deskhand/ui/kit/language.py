@@ -1,6 +1,7 @@
 """The language of the interface. The English text is the key to its translation."""
 
 import json
+import re
 from datetime import date, datetime
 from typing import TYPE_CHECKING
 
@@ -13,6 +14,7 @@ if TYPE_CHECKING:
 
 LANGUAGES = {"en": "English", "zh_CN": "简体中文"}
 
+_ACRONYMS = {"pdf", "api", "qr", "url", "sql", "csv", "xlsx", "docx", "txt", "md", "mcp"}
 _phrases: dict[str, str] = {}
 
 
@@ -35,17 +37,30 @@ def tr(phrase: str, /, **values: object) -> str:
 
 def translated(text: str) -> str:
     """For a sentence from outside the window's own code, which may have no translation."""
+    first, space, rest = text.partition(" ")
+    # Progress is noted as a verb and then a name, such as "Reading report.pdf".
+    if text not in _phrases and (wording := _phrases.get(f"{first}{space}{{}}")):
+        return wording.format(rest)
     return _phrases.get(text, text)
 
 
 def title_of(name: str) -> str:
     """A skill's, a group's or a field's name as people would write it."""
-    words = [word.upper() if word in ("pdf", "api", "qr", "url", "sql") else word for word in name.split("_")]
+    words = [word.upper() if word in _ACRONYMS else word for word in name.split("_")]
     plain = " ".join(words)
     return _phrases.get(f"name:{name}") or plain[:1].upper() + plain[1:]
 
 
-def description_of(manifest: "Manifest") -> str:
+def request_title(text: str) -> str:
+    """A message or a chat's title. What was run from a form or a button is saved as `/name`."""
+    return title_of(text[1:]) if re.fullmatch(r"/\w+", text) else text
+
+
+def description_of(manifest: "Manifest", field: str = "") -> str:
+    """Of a skill, or of one of its parameters."""
+    if field:
+        written = str(manifest.properties[field].get("description", ""))
+        return _phrases.get(f"description:{manifest.name}.{field}", written)
     return _phrases.get(f"description:{manifest.name}", manifest.description)
 
 

@@ -1,15 +1,17 @@
 """Markdown that loads nothing and runs no HTML."""
 
 import html
-from collections.abc import Sequence
-from functools import cache
+from collections.abc import Callable, Sequence
+from concurrent.futures import Future
+from functools import cache, lru_cache
 from itertools import groupby
 from typing import TYPE_CHECKING, Any, TypeVar
 
 from PySide6.QtCore import QUrl
 from PySide6.QtWidgets import QWidget
 
-from deskhand.ui.kit.controls import copy_tool, label, shorten
+from deskhand.background import in_background
+from deskhand.ui.kit.controls import copy_tool, delay, label, shorten
 from deskhand.ui.kit.layout import Panel, column, discard, row
 from deskhand.ui.kit.text import Text, is_link
 from deskhand.ui.kit.theme import colours
@@ -48,17 +50,26 @@ def _parser() -> "MarkdownIt":
     return parser
 
 
-def _highlighted(code: str, language: str) -> str:
-    from pygments import highlight
-    from pygments.formatters import HtmlFormatter
-    from pygments.lexers import get_lexer_by_name
-    from pygments.util import ClassNotFound
+def warm() -> None:
+    """Call this from a worker: building the parser would stall the window."""
+    _parser()
 
-    try:
-        lexer = get_lexer_by_name(language)
-    except ClassNotFound:
-        return html.escape(code)
-    return highlight(code, lexer, HtmlFormatter(nowrap=True, noclasses=True, style=colours["code"])).rstrip()
+
+@lru_cache(maxsize=32)
+def _colourer(language: str, style: str) -> Future[Callable[[str], str]]:
+    """Made by a worker, since finding a lexer and compiling its patterns takes a tenth of a second."""
+
+    def make() -> Callable[[str], str]:
+        from pygments import formatters, highlight, lexers, util
+
+        try:
+            lexer = lexers.get_lexer_by_name(language)
+        except util.ClassNotFound:
+            return html.escape
+        formatter = formatters.HtmlFormatter(nowrap=True, noclasses=True, style=style)
+        return lambda code: highlight(code, lexer, formatter).rstrip()
+
+    return in_background(make, "lexer")
 
 
 class CodeBlock(Panel):
@@ -67,14 +78,26 @@ class CodeBlock(Panel):
         self._language = label("", "small")
         heading = row(self._language, None, copy_tool(lambda: self._code))
         super().__init__("sunken", column(heading, self.body, gap=0, margins=(12, 4, 6, 10)))
+        self._code = ""
+        self._again = delay(self, 50, self._draw)
         self.set(code, language)
 
     def set(self, code: str, language: str) -> None:
-        self._code = code = code.rstrip("\n")
-        self._language.setText(shorten(language, 30))
+        code, language = code.rstrip("\n"), shorten(language, 30)
+        if (code, language) != (self._code, self._language.text()):
+            self._code = code
+            self._language.setText(language)
+            self._draw()
+
+    def _draw(self) -> None:
+        render: Callable[[str], str] = html.escape
         # Colouring is redone with each streamed word, so a long block stays plain.
-        coloured = language and len(code) <= _SETTLE_CHARS
-        self.body.set_html(f"<pre>{_highlighted(code, language) if coloured else html.escape(code)}</pre>")
+        if (language := self._language.text()) and len(self._code) <= _SETTLE_CHARS:
+            if (colourer := _colourer(language, colours["code"])).done():
+                render = colourer.result()
+            else:
+                self._again.start()
+        self.body.set_html(f"<pre>{render(self._code)}</pre>")
 
 
 _View = TypeVar("_View", Text, CodeBlock)
@@ -108,7 +131,7 @@ class Markdown(QWidget):
                     self._next_view(spare, CodeBlock).set(fence.content, fence.info.strip())
             else:
                 markup = _parser().renderer.render(list(run), _parser().options, {})
-                self._next_view(spare, Text).set_html(markup)
+                self._next_view(spare, Text).set_html(markup.strip())
         for view in spare:
             discard(view)
 

@@ -1,5 +1,6 @@
 """Background work: a function with success and failure callbacks. Workers never touch widgets."""
 
+import itertools
 import logging
 import threading
 from collections.abc import Callable
@@ -31,6 +32,7 @@ class Tasks(QObject):
     def __init__(self, parent: QObject) -> None:
         super().__init__(parent)
         self._threads: list[threading.Thread] = []
+        self._turns = itertools.count()
         self._closed = False
         self._posted.connect(self._deliver, Qt.ConnectionType.QueuedConnection)
 
@@ -71,6 +73,12 @@ class Tasks(QObject):
         thread = threading.Thread(target=perform, daemon=True)
         self._threads = [*filter(threading.Thread.is_alive, self._threads), thread]
         thread.start()
+
+    def latest(self, owner: QObject, work: Callable[[], T], done: Callable[[T], object]) -> None:
+        """For reading what `owner` shows: a result is dropped if `owner` has asked for a newer one."""
+        turn = next(self._turns)
+        owner.setProperty("turn", turn)
+        self.run(owner, work, lambda result: owner.property("turn") == turn and done(result))
 
     def close(self) -> None:
         """Deliver nothing more, and give running work a moment to end."""

@@ -2,6 +2,8 @@
 
 import html
 import math
+import re
+from pathlib import Path
 from typing import Self
 
 from PySide6.QtCore import QSize, Qt, QUrl
@@ -12,6 +14,11 @@ from deskhand.ui.kit.controls import tip
 from deskhand.ui.kit.theme import MONOSPACE, colours
 
 
+def home_relative(text: object) -> str:
+    """With ~ for the user's home, at the start of each path in `text`."""
+    return re.sub(rf"(?<!\S){re.escape(str(Path.home()))}(?=[/\\]|$)", "~", str(text))
+
+
 def is_link(address: str) -> bool:
     """Other schemes can start programs or open local files."""
     return QUrl(address).scheme() in ("http", "https", "mailto")
@@ -19,9 +26,8 @@ def is_link(address: str) -> bool:
 
 def destination(url: QUrl) -> str:
     """Encoded and without a user name, so that neither can pass for another site."""
-    plain = QUrl(url)
-    plain.setUserInfo("")
-    return plain.toEncoded().toStdString()
+    without_user = QUrl.ComponentFormattingOption(QUrl.UrlFormattingOption.RemoveUserInfo.value)
+    return url.toEncoded(without_user).toStdString()
 
 
 def open_link(url: QUrl) -> None:
@@ -44,17 +50,18 @@ class Text(QTextBrowser):
         self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Fixed)
         self.setFocusPolicy(Qt.FocusPolicy.ClickFocus)
         self.setMinimumWidth(1)
-        self._width = 600
+        self._width, self._markup = 600, ""
         document = self.document()
         document.setDocumentMargin(0)
         document.setIndentWidth(24)
         document.setDefaultStyleSheet(
-            f"""p, li {{ line-height: 128%; }} p, ul, ol, table {{ margin-top: 0; margin-bottom: 8px; }}
+            f"""p, li {{ line-height: 128%; }} p, ul, ol {{ margin-top: 0; margin-bottom: 8px; }}
             h1, h2 {{ font-size: large; }} h3, h4, h5, h6 {{ font-size: medium; }}
             a {{ color: {colours["link"]}; text-decoration: none; }}
             blockquote, .muted {{ color: {colours["muted"]}; }}
             code, pre {{ font-family: {MONOSPACE}; font-size: 9pt; white-space: pre-wrap; }}
-            code, th {{ background: {colours["sunken"]}; }} table {{ border-collapse: collapse; }}
+            code, th {{ background: {colours["sunken"]}; }}
+            table {{ border-collapse: collapse; margin-top: 8px; margin-bottom: 8px; }}
             td, th {{ border: 1px solid {colours["edge"]}; padding: 4px 10px; }}"""
         )
         document.documentLayout().documentSizeChanged.connect(self._fit)
@@ -64,8 +71,10 @@ class Text(QTextBrowser):
 
     def set_html(self, markup: str) -> Self:
         """`markup` must be our own, with all other text escaped: Qt reads any image that it names."""
-        self.setHtml(markup)
-        self._fit()
+        if markup != self._markup:
+            self._markup = markup
+            self.setHtml(markup)
+            self._fit()
         return self
 
     def hug(self, widest: int) -> Self:

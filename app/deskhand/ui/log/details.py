@@ -8,20 +8,21 @@ from typing import Any
 
 from deskhand.calls import Call
 from deskhand.ui.kit.controls import Bar, Elided, copy_tool, label, picture, shorten
-from deskhand.ui.kit.files import home_relative
 from deskhand.ui.kit.language import seconds_text, time_text, title_of, tr
 from deskhand.ui.kit.layout import Item, row
-from deskhand.ui.kit.text import Text
+from deskhand.ui.kit.table import RIGHT
+from deskhand.ui.kit.text import Text, home_relative
 from deskhand.ui.log.entries import status_names
 
-_ITEMS = 4
-_LINES = 40
+_ITEMS = 2
+_LINES = 24
 
 
 def _line(name: str, text: str, depth: int) -> str:
+    name = f"{shorten(name, 60)}:" if name and text else shorten(name, 60)
     return (
         f'<div style="margin-left: {12 * depth}px; line-height: 125%; font-size: 9pt">'
-        f'<span class="muted">{html.escape(shorten(name, 60))}</span> {html.escape(shorten(text, 200))}</div>'
+        f'<span class="muted">{html.escape(name)}</span> {html.escape(shorten(text, 160))}</div>'
     )
 
 
@@ -53,10 +54,26 @@ def _meters(title: str, values: Mapping[str, tuple[float, str]], chosen: str = "
     lines: list[Item] = [label(title, "section")] if values else []
     for name, (value, text) in values.items():
         bar, figure = Bar(value, largest if largest > 0 else 1), label(text, "small")
-        bar.setFixedWidth(64)
-        figure.setFixedWidth(52)
-        lines.append(row(Elided(title_of(name), "strong" if name == chosen else ""), bar, figure))
+        bar.setFixedWidth(56)
+        figure.setFixedWidth(48)
+        figure.setAlignment(RIGHT)
+        lines.append(row(Elided(name, "strong" if name == chosen else ""), bar, figure))
     return lines
+
+
+def _stage_names() -> dict[str, str]:
+    return {
+        "retrieve": tr("Finding skills"),
+        "choose": tr("Choosing"),
+        "arguments": tr("Filling arguments"),
+        "validate": tr("Validating"),
+        "user": tr("Waiting for you"),
+        "read": tr("Reading inputs"),
+        "confine": tr("Starting the sandbox"),
+        "run": tr("Running"),
+        "services": tr("Model, web and files"),
+        "check": tr("Checking the result"),
+    }
 
 
 def describe(call: Call) -> list[Item]:
@@ -74,9 +91,12 @@ def describe(call: Call) -> list[Item]:
         version,
         deciders.get(routing.get("decided_by", "")),
     )
-    scores = {c["name"]: (c["score"], f"{c['score']:.2f}") for c in routing.get("candidates", [])[:5]}
+    scores = {
+        title_of(c["name"]): (c["score"], f"{c['score']:.2f}") for c in routing.get("candidates", [])[:5]
+    }
+    timed = routing.get("stages", {}) | meta.get("stages", {})
     stages = {
-        name: (s, seconds_text(s)) for name, s in (routing.get("stages", {}) | meta.get("stages", {})).items()
+        _stage_names().get(name, name): (s, seconds_text(s)) for name, s in timed.items() if s >= 0.0005
     }
     whole = {"arguments": call.arguments, "routing": routing, **(envelope.as_json() if envelope else {})}
     return [
@@ -87,7 +107,7 @@ def describe(call: Call) -> list[Item]:
         ),
         label(" · ".join(filter(None, facts)), "small", wrap=True),
         *_section(tr("Error"), envelope.error or {} if envelope else {}),
-        *_meters(tr("Candidates"), scores, call.skill),
+        *_meters(tr("Candidates"), scores, title_of(call.skill)),
         *_section(tr("Arguments"), call.arguments),
         *_meters(tr("Time"), stages),
         *_section(tr("Output"), envelope.data if envelope and envelope.data is not None else {}),

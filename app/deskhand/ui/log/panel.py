@@ -30,7 +30,7 @@ class LogPanel(Panel):
         self.view.horizontalHeader().hide()
         self.view.horizontalHeader().setSectionResizeMode(0, QHeaderView.ResizeMode.Stretch)
         self.view.setColumnWidth(1, 70)
-        self.view.setColumnWidth(2, 66)
+        self.view.setColumnWidth(2, 70)
         self.skill = field(tr("Filter by skill"), hint=tr("Filter"), image="search")
         self.status = choice(tr("Status"), {None: tr("All")} | status_names(), changed=lambda _: self._load())
         self._all = button(tr("Show all calls"), lambda: self.show_request(None), "source")
@@ -38,7 +38,7 @@ class LogPanel(Panel):
         halves = QSplitter(Qt.Orientation.Vertical, childrenCollapsible=False, handleWidth=1)
         halves.addWidget(self.view)
         halves.addWidget(Scrolled(self._details))
-        halves.setSizes([150, 450])
+        halves.setSizes([180, 420])
         heading = row(label(tr("Calls"), "strong"), None, self._all)
         self.setLayout(
             column(column(heading, row(self.skill, self.status, gap=6), margins=(14, 15, 12, 0)), halves)
@@ -89,16 +89,15 @@ class LogPanel(Panel):
         if (wanted := (entry.id, entry.status)) != self._wanted:
             self._wanted = wanted
             log = self._session.core.log
-            self._session.tasks.run(
-                self,
-                lambda: log.get(entry.id),
-                lambda call: self._show(call) if wanted == self._wanted else None,
-            )
+            self._session.tasks.latest(self, lambda: log.get(entry.id), self._show)
 
     def redraw(self) -> None:
         self._show(self.shown)
 
     def _show(self, call: Call | None) -> None:
-        self.shown = call
+        self.shown = call = call if self.entries.rows else None
+        self.view.setVisible(bool(self.entries.rows))
         hint = tr("Each call to a skill appears here as it happens, with why it was chosen.")
+        if self.skill.text() or self.status.currentIndex():
+            hint = tr("Nothing found")
         refill(self._details, *(describe(call) if call else [label(hint, "muted", wrap=True)]), None)

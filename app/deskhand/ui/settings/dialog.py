@@ -3,19 +3,21 @@
 from collections.abc import Callable
 
 from PySide6.QtCore import QSize, Qt
-from PySide6.QtWidgets import QDialog, QListWidgetItem, QWidget
+from PySide6.QtWidgets import QDialog, QWidget
 
-from deskhand.ui.kit.controls import Lines, label, tool
+from deskhand.ui.kit.controls import label, tool
 from deskhand.ui.kit.language import tr
 from deskhand.ui.kit.layout import Panel, column, refill, row
-from deskhand.ui.kit.theme import icon
+from deskhand.ui.kit.lines import Lines
 from deskhand.ui.session import Session
 from deskhand.ui.settings.folders import FoldersPage
 from deskhand.ui.settings.general import GeneralPage
+from deskhand.ui.settings.health import HealthPage
 from deskhand.ui.settings.models import ModelsPage
 from deskhand.ui.settings.page import Page
 from deskhand.ui.settings.privacy import PrivacyPage
 from deskhand.ui.settings.secrets import SecretsPage
+from deskhand.ui.settings.servers import ServersPage
 from deskhand.ui.settings.skills import SkillsPage
 
 
@@ -24,6 +26,8 @@ def _pages() -> dict[str, tuple[str, str, Callable[[Session], Page]]]:
         "general": (tr("General"), "settings", GeneralPage),
         "models": (tr("Models"), "model", ModelsPage),
         "skills": (tr("Skills"), "skill", SkillsPage),
+        "servers": (tr("MCP servers"), "plug", ServersPage),
+        "health": (tr("Skill health"), "chart", HealthPage),
         "folders": (tr("Folders"), "folder", FoldersPage),
         "secrets": (tr("Secrets"), "key", SecretsPage),
         "privacy": (tr("Privacy"), "shield", PrivacyPage),
@@ -39,7 +43,7 @@ class SettingsDialog(QDialog):
         self._title, self._holder = label("", "title"), column()
         self.contents = Lines(tr("Settings"))
         for title, image, _ in _pages().values():
-            QListWidgetItem(icon(image), title, self.contents)
+            self.contents.add(title, image)
         side = Panel("side", column(self.contents, margins=(10, 14, 10, 10)))
         side.setFixedWidth(184)
         heading = row(self._title, None, tool("close", tr("Close"), self.accept), margins=(26, 16, 14, 0))

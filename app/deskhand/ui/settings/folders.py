@@ -8,11 +8,12 @@ from typing import TYPE_CHECKING
 from PySide6.QtWidgets import QWidget
 
 from deskhand.ui.kit.controls import button, delay, picture, tool
-from deskhand.ui.kit.files import home_relative, pick_folder
+from deskhand.ui.kit.files import pick_folder
 from deskhand.ui.kit.language import tr
 from deskhand.ui.kit.layout import column, refill, row
+from deskhand.ui.kit.text import home_relative
 from deskhand.ui.session import Session
-from deskhand.ui.settings.page import Page, group, note, setting
+from deskhand.ui.settings.page import Page, note, optional_group, setting
 
 if TYPE_CHECKING:
     from deskhand.documents.library import Status
@@ -40,7 +41,7 @@ class FolderList(QWidget):
         more = button(
             tr("Add a folder…"), lambda: pick_folder(self, tr("Add a folder…"), self.add), image="new"
         )
-        refill(self._box, *([group("", lines)] if lines else []), row(more, None))
+        refill(self._box, *optional_group("", lines), row(more, None))
 
     def add(self, folder: Path) -> None:
         self._session.tasks.run(self, lambda: self._session.core.library.add(folder), self._refresh)
@@ -85,6 +86,6 @@ class FoldersPage(Page):
         ]
         refill(
             self._status,
-            *([group(tr("Index"), [state])] if status.folders else []),
-            *([group(tr("Could not be read ({count})", count=len(status.failed)), failed)] if failed else []),
+            *optional_group(tr("Index"), [state] if status.folders else []),
+            *optional_group(tr("Could not be read ({count})", count=len(status.failed)), failed),
         )

@@ -9,9 +9,10 @@ from pathlib import Path
 from deskhand.ui.desktop.launcher import entry_path, set_launcher
 from deskhand.ui.kit.controls import button, choice, switch
 from deskhand.ui.kit.dialogs import confirm, inform
-from deskhand.ui.kit.files import home_relative, pick_file, pick_folder, pick_target
+from deskhand.ui.kit.files import pick_file, pick_folder, pick_target
 from deskhand.ui.kit.language import LANGUAGES, tr
 from deskhand.ui.kit.layout import Item
+from deskhand.ui.kit.text import home_relative
 from deskhand.ui.settings.page import Page, group, setting
 
 

@@ -1,21 +1,31 @@
 """How each skill has done lately, and the evaluation."""
 
-import threading
 from functools import partial
 from typing import Any
 
 from deskhand.assistant.workshop import health
-from deskhand.ui.kit.controls import Bar, Elided, button, choice, label
+from deskhand.events import Frontend, Progress
+from deskhand.sdk import Json
+from deskhand.ui.kit.controls import button, choice
 from deskhand.ui.kit.language import day_text, seconds_text, title_of, tr
 from deskhand.ui.kit.layout import Item, column, refill, row
 from deskhand.ui.kit.table import Table
 from deskhand.ui.session import Session
 from deskhand.ui.settings.chart import DailyChart
-from deskhand.ui.settings.page import Page, group, note, setting
+from deskhand.ui.settings.errand import Errand
+from deskhand.ui.settings.page import Page, group, note, optional_group, setting
 
 
 def _table(title: str, columns: list[str], rows: list[list[Any]]) -> list[Item]:
     return [group(title, [column(Table(title, columns, rows), margins=(10, 10, 10, 0))])] if rows else []
+
+
+def _percent(share: float | None) -> str:
+    return "" if share is None else f"{share:.0%}"
+
+
+def _name(skill: str | None) -> str:
+    return title_of(skill) if skill else tr("No skill")
 
 
 def _names(skills: list[str]) -> str:
@@ -29,12 +39,13 @@ class HealthPage(Page):
         self.period = choice(tr("Period"), periods, changed=lambda _: self.refresh())
         self._run = button(tr("Run the evaluation"), self._evaluate)
         self._evaluation, self._report = column(), column(gap=10)
-        self.fill(row(self.period, None, self._run), self._evaluation, self._report)
-        self._cancel = cancel = threading.Event()
-        self.destroyed.connect(lambda: cancel.set())
+        self._errand = Errand(session, self._run)
+        self.fill(row(self.period, None, self._run), self._errand, self._evaluation, self._report)
 
     def refresh(self) -> None:
-        self.session.tasks.run(self, partial(health.report, self.core, self.period.currentData()), self._show)
+        self.session.tasks.latest(
+            self, partial(health.report, self.core, self.period.currentData()), self._show
+        )
 
     def _show(self, report: health.Report) -> None:
         chart = DailyChart([(day_text(day.date), day.calls, day.failed) for day in report.daily])
@@ -42,17 +53,16 @@ class HealthPage(Page):
             [
                 title_of(s.name),
                 s.calls,
-                f"{s.ok / s.calls:.0%}" if s.calls else "",
+                _percent(s.ok / s.calls),
                 seconds_text(s.median_seconds),
                 s.corrections,
             ]
             for s in report.skills
         ]
         failures = [[title_of(failure.skill), failure.count, failure.message] for failure in report.failures]
-        confusions = [
-            [title_of(c.chosen or "chat"), title_of(c.meant or "chat"), c.count] for c in report.confusions
-        ]
+        confusions = [[_name(c.chosen), _name(c.meant), c.count] for c in report.confusions]
         needs = [setting(title_of(name), _names(used)) for name, used in report.dependencies.items() if used]
+        unused = _names(report.never_chosen)
         refill(
             self._report,
             group(tr("Calls each day, with failures in red"), [column(chart, margins=12)]),
@@ -63,49 +73,35 @@ class HealthPage(Page):
             ),
             *_table(tr("Commonest failures"), [tr("Skill"), tr("Count"), tr("Error")], failures),
             *_table(tr("Often confused"), [tr("Chosen"), tr("Meant"), tr("Count")], confusions),
-            *(
-                [group(tr("Never chosen"), [column(note(_names(report.never_chosen)), margins=12)])]
-                if report.never_chosen
-                else []
-            ),
-            *([group(tr("Skills that use others"), needs)] if needs else []),
+            *optional_group(tr("Never chosen"), [column(note(unused), margins=12)] if unused else []),
+            *optional_group(tr("Skills that use others"), needs),
         )
 
     def _evaluate(self) -> None:
-        status, bar = Elided(tr("Working…"), "muted"), Bar(0, None)
+        def work(front: Frontend) -> Json:
+            from deskhand.assistant.evaluating import default_cases, evaluate
 
-        def show(text: str, done: float, total: float | None) -> None:
-            status.setText(text)
-            bar.set(done, total)
+            def progress(note: str, done: float = 0, total: float | None = None) -> None:
+                front.emit(Progress(note, done, total))
 
-        def progress(text: str, done: float = 0, total: float | None = None) -> None:
-            self.session.tasks.post(bar, lambda: show(text, done, total))
+            return evaluate(self.core, default_cases(self.core), "", front.cancel, progress)
 
-        self._cancel.clear()
-        self._run.setEnabled(False)
+        self._errand.run(work, self._evaluated)
+
+    def _evaluated(self, report: Json) -> None:
+        shares = {
+            "selection_accuracy": tr("The right skill, or rightly none"),
+            "argument_accuracy": tr("The right arguments"),
+            "execution_success": tr("Calls that succeeded"),
+            "false_calls": tr("Calls that nobody asked for"),
+        }
+        runs = report, report["previous"] or {}
+        figures = [[name, *(_percent(run.get(key)) for run in runs)] for key, name in shares.items()]
+        figures.append([tr("Median time"), *(seconds_text(run.get("median_seconds")) for run in runs)])
+        misses = [[_name(c["chosen"]), _name(c["expected"]), c["count"]] for c in report["confusions"]]
+        title = tr("Evaluation of {count} requests", count=report["cases"])
         refill(
-            self._evaluation, row(column(status, bar, gap=6), button(tr("Stop"), self._cancel.set), gap=14)
+            self._evaluation,
+            *_table(title, [tr("Measure"), tr("This run"), tr("The run before")], figures),
+            *_table(tr("Misses"), [tr("Chosen"), tr("Meant"), tr("Count")], misses),
         )
-        work = partial(health.evaluate, self.core, self._cancel, progress)
-        self.session.tasks.run(
-            self, work, self._evaluated, lambda problem: self._end(label(problem, "error", wrap=True))
-        )
-
-    def _evaluated(self, result: health.Evaluation) -> None:
-        score = tr(
-            "The right skill, or rightly none, for {right} of {total} requests.",
-            right=result.right,
-            total=result.total,
-        )
-        misses = [
-            [title_of(meant or "chat"), title_of(chosen or "chat"), text]
-            for text, meant, chosen in result.misses
-        ]
-        self._end(
-            label(score, "strong", wrap=True),
-            *_table(tr("Misses"), [tr("Meant"), tr("Chosen"), tr("Request")], misses),
-        )
-
-    def _end(self, *outcome: Item) -> None:
-        self._run.setEnabled(True)
-        refill(self._evaluation, *outcome)

@@ -7,8 +7,6 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QWidget
 
 from deskhand.ui.kit.controls import Action, field, label
-from deskhand.ui.kit.dialogs import inform
-from deskhand.ui.kit.language import tr
 from deskhand.ui.kit.layout import Item, Panel, Scrolled, add, column, refill, row
 from deskhand.ui.session import Session
 
@@ -31,6 +29,11 @@ def group(title: str, lines: Iterable[Item]) -> Item:
     return column(*([label(title, "section")] if title else []), Panel("card", card), gap=6)
 
 
+def optional_group(title: str, lines: list[Item]) -> list[Item]:
+    """A group, unless it would be empty."""
+    return [group(title, lines)] if lines else []
+
+
 def note(text: str) -> QWidget:
     return label(text, "muted", wrap=True)
 
@@ -47,23 +50,13 @@ class Page(Scrolled):
     def refresh(self) -> None:
         """Show what is true now."""
 
-    def change(self, work: Action, busy: QWidget | None = None, then: Action | None = None) -> None:
-        """Do `work` in the background, with `busy` disabled meanwhile; then refresh."""
+    def change(self, work: Action) -> None:
+        """Do `work` in the background; then refresh."""
+        self.session.tasks.run(self, work, self.changed)
 
-        def end(problem: str = "") -> None:
-            if busy:
-                busy.setEnabled(True)
-            if problem:
-                inform(self, tr("That did not work"), problem)
-                return
-            if then:
-                then()
-            self.session.settings_changed.emit()
-            self.refresh()
-
-        if busy:
-            busy.setEnabled(False)
-        self.session.tasks.run(self, work, lambda _: end(), end)
+    def changed(self, _: object = None) -> None:
+        self.session.settings_changed.emit()
+        self.refresh()
 
     def text_setting(self, title: str, about: str, key: str, hint: str = "") -> Item:
         def save() -> None:

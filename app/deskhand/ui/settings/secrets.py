@@ -6,7 +6,7 @@ from deskhand.ui.kit.controls import button, field, label, tool
 from deskhand.ui.kit.dialogs import confirm
 from deskhand.ui.kit.language import tr
 from deskhand.ui.kit.layout import row
-from deskhand.ui.settings.page import Page, group, note, setting
+from deskhand.ui.settings.page import Page, group, note, optional_group, setting
 
 
 class SecretsPage(Page):
@@ -35,7 +35,7 @@ class SecretsPage(Page):
                     "Deskhand adds each to requests for its own hosts; the model never sees it."
                 )
             ),
-            *([group(tr("Stored"), stored)] if stored else []),
+            *optional_group(tr("Stored"), stored),
             group(tr("Add a secret"), [setting(line.accessibleName(), "", line) for line in fields]),
             save,
         )

@@ -10,7 +10,8 @@ from deskhand.ui.kit.dialogs import confirm
 from deskhand.ui.kit.language import tr
 from deskhand.ui.kit.layout import Item, column, refill, row
 from deskhand.ui.session import Session
-from deskhand.ui.settings.page import Page, group, note, setting
+from deskhand.ui.settings.errand import Errand
+from deskhand.ui.settings.page import Page, note, optional_group, setting
 
 _EXAMPLE = '{"mcpServers": {"time": {"command": "python", "args": ["-m", "mcp_server_time"]}}}'
 
@@ -23,6 +24,7 @@ class ServersPage(Page):
         self.configuration.setAccessibleName(tr("Add a server"))
         self.configuration.setFixedHeight(130)
         self._add = button(tr("Add"), self._add_pasted, "primary")
+        self._errand = Errand(session, self._add)
         about = tr(
             "Each tool of an MCP server becomes a skill, with its own switch under Skills. "
             "A local server runs in the sandbox, with only what you allow."
@@ -38,28 +40,32 @@ class ServersPage(Page):
             label(how, "small", wrap=True),
             self.configuration,
             row(None, self._add),
+            self._errand,
         )
 
     def refresh(self) -> None:
-        self.session.tasks.run(self, partial(servers.listed, self.core), self._show)
+        self.session.tasks.latest(self, partial(servers.listed, self.core), self._show)
 
     def _show(self, listed: list[servers.Listed]) -> None:
-        refill(self._listed, *([group("", map(self._line, listed))] if listed else []))
+        refill(self._listed, *optional_group("", [self._line(server) for server in listed]))
 
     def _line(self, server: servers.Listed) -> Item:
-        again = partial(servers.refresh, self.core, server.name, self.session.approve)
+        again = partial(servers.refresh, self.core, server.name, say=tr)
         return setting(
             server.name,
             "\n".join(filter(None, (shorten(server.target, 200), server.problem))),
             label(tr("Tools: {count}", count=len(server.skills)), "small"),
             picture("error" if server.problem else "ok"),
-            tool("again", tr("List its tools again"), partial(self.change, again)),
+            tool("again", tr("List its tools again"), partial(self._errand.run, again, self.changed)),
             tool("trash", tr("Remove {name}", name=server.name), partial(self._remove, server.name)),
         )
 
     def _add_pasted(self) -> None:
-        add = partial(servers.add, self.core, self.configuration.toPlainText(), self.session.approve, say=tr)
-        self.change(add, busy=self._add, then=self.configuration.clear)
+        def added(_: object) -> None:
+            self.configuration.clear()
+            self.changed()
+
+        self._errand.run(partial(servers.add, self.core, self.configuration.toPlainText(), say=tr), added)
 
     def _remove(self, name: str) -> None:
         remove = partial(self.change, partial(servers.remove, self.core, name))

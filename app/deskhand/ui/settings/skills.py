@@ -3,11 +3,13 @@
 from collections import defaultdict
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QLocale
 from PySide6.QtWidgets import QCheckBox
 
+from deskhand.assistant.workshop import install, servers
+from deskhand.registry.consent import in_words
+from deskhand.registry.manifest import Skill
 from deskhand.ui.kit.controls import (
     Action,
     button,
@@ -25,10 +27,8 @@ from deskhand.ui.kit.files import open_path, pick_file, pick_folder
 from deskhand.ui.kit.language import description_of, time_text, title_of, tr
 from deskhand.ui.kit.layout import Item, column, refill, row
 from deskhand.ui.session import Session
-from deskhand.ui.settings.page import Page, group, note, setting
-
-if TYPE_CHECKING:
-    from deskhand.registry.manifest import Skill
+from deskhand.ui.settings.errand import Errand
+from deskhand.ui.settings.page import Page, group, note, optional_group, setting
 
 _MOST_SHOWN = 60
 
@@ -40,15 +40,27 @@ class SkillsPage(Page):
         self.search = field(tr("Find a skill"), hint=tr("Find a skill"), image="search")
         self._add = button(tr("Add a skill"), self._offer_sources, image="new")
         self._groups = column(gap=10)
-        self.fill(row(self.search, self._add), self._groups)
+        self._errand = Errand(session, self._add)
+        self._shown: object = None
+        self.fill(row(self.search, self._add), self._errand, self._groups)
         typing = delay(self, 120, self.refresh)
         self.search.textChanged.connect(lambda: typing.start())
+        session.store_changed.connect(self.refresh)
 
     def refresh(self) -> None:
-        self.session.tasks.run(self, self.session.enabled_skills, lambda on: self._show({s.name for s in on}))
+        self.session.tasks.latest(
+            self, self.session.enabled_skills, lambda on: self._show({s.name for s in on})
+        )
 
     def _show(self, enabled: set[str]) -> None:
         snapshot, words = self.core.registry.snapshot, self.search.text().strip().lower()
+        # A switch changes in place, so that the list keeps its position and the focus.
+        shown = snapshot, words, self.core.settings.under("trial")
+        if shown == self._shown:
+            for name, toggle in self.switches.items():
+                toggle.setChecked(name in enabled)
+            return
+        self._shown = shown
         skills = [
             skill
             for skill in snapshot.skills.values()
@@ -66,7 +78,7 @@ class SkillsPage(Page):
         hidden = len(skills) - _MOST_SHOWN
         refill(
             self._groups,
-            *([group(tr("Could not be loaded"), broken)] if broken else []),
+            *optional_group(tr("Could not be loaded"), broken),
             *(group(title_of(name), lines) for name, lines in groups.items()),
             *([note(tr("Search to find {count} more.", count=hidden))] if hidden > 0 else []),
             *([] if skills else [note(tr("Nothing found"))]),
@@ -75,7 +87,7 @@ class SkillsPage(Page):
     def _folder_tool(self, folder: Path) -> Item:
         return tool("folder", tr("Show in folder"), partial(open_path, self, folder))
 
-    def _line(self, skill: "Skill", on: bool) -> Item:
+    def _line(self, skill: Skill, on: bool) -> Item:
         title = title_of(skill.name)
         self.switches[skill.name] = switch(title, on, partial(self._switch, skill))
         controls: list[Item] = []
@@ -91,11 +103,9 @@ class SkillsPage(Page):
         )
 
     def _permissions(self, name: str) -> list[str]:
-        from deskhand.registry.consent import in_words
-
         return in_words(self.core.registry.asks(name), tr)
 
-    def _switch(self, skill: "Skill", on: bool) -> None:
+    def _switch(self, skill: Skill, on: bool) -> None:
         registry, asked = self.core.registry, self.core.registry.asks(skill.name)
 
         def apply() -> None:
@@ -111,7 +121,7 @@ class SkillsPage(Page):
         else:
             apply()
 
-    def _actions(self, skill: "Skill") -> list[tuple[str, Action]]:
+    def _actions(self, skill: Skill) -> list[tuple[str, Action]]:
         registry, name = self.core.registry, skill.name
         trial = registry.on_trial(name)
         allowed = "\n".join(self._permissions(name)) or tr("It asks for no permission.")
@@ -136,10 +146,8 @@ class SkillsPage(Page):
             actions.append((tr("Show in folder"), partial(open_path, self, skill.origin)))
         return [*actions, (tr("Remove"), partial(self._remove, name))]
 
-    def _ask_timeout(self, skill: "Skill") -> None:
+    def _ask_timeout(self, skill: Skill) -> None:
         def keep(typed: str) -> None:
-            from deskhand.assistant.workshop import servers
-
             seconds, _ = QLocale().toDouble(typed)
             servers.set_timeout(self.core, skill.name, seconds)
 
@@ -166,19 +174,10 @@ class SkillsPage(Page):
         )
 
     def add(self, source: Path | str) -> None:
-        def install() -> None:
-            from deskhand.assistant.workshop import install
-
-            install.add(self.core, str(source).strip(), self.session.approve, say=tr)
-
-        self.change(install, busy=self._add)
+        self._errand.run(partial(install.add, self.core, str(source), say=tr), self.changed)
 
     def _remove(self, name: str) -> None:
-        def remove() -> None:
-            from deskhand.assistant.workshop import install
-
-            install.remove(self.core, name)
-
+        remove = partial(install.remove, self.core, name)
         kept = [tr("Its folder is put aside, not deleted.")]
         confirm(
             self, tr("Remove {name}", name=title_of(name)), kept, tr("Remove"), partial(self.change, remove)
