@@ -4,6 +4,7 @@ from hypothesis import HealthCheck, given, seed, settings
 from hypothesis import strategies as st
 
 from deskhand.registry.manifest import Manifest
+from deskhand.runtime import arguments
 from deskhand.runtime.arguments import check
 from deskhand.sdk import SkillError
 from tests.support.values import json_values
@@ -50,6 +51,16 @@ def test_a_fault_names_its_field(given, code, field):
 def test_a_long_value_is_not_quoted_back():
     with pytest.raises(SkillError, match="room: the value is not one of"):
         check(BOOK, {"room": "x" * 10**6}, CONTEXT)
+
+
+def test_a_pattern_is_applied_and_one_that_runs_away_is_given_up_on(monkeypatch):
+    monkeypatch.setattr(arguments, "_PATTERN_SECONDS", 0.2)
+    parameters = {"properties": {"code": {"pattern": "^(a|aa)+$"}}}
+    manifest = Manifest(name="x", version="1", description="x", parameters=parameters)
+    assert check(manifest, {"code": "aaa"}, CONTEXT) == {"code": "aaa"}
+    for code, told in (("b", "'b' does not match"), ("a" * 38 + "b", "timed out")):
+        with pytest.raises(SkillError, match=told):
+            check(manifest, {"code": code}, CONTEXT)
 
 
 def test_a_schema_cannot_make_the_host_read_elsewhere(tmp_path):

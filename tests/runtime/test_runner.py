@@ -242,12 +242,12 @@ def test_without_confinement_only_built_in_skills_run(run, write_skill, monkeypa
 
 
 def test_a_strangers_result_schema_cannot_hold_the_host(run, write_skill, monkeypatch):
-    write_skill("word", executor("return word"), returns={"type": "string", "pattern": "^(a+)+$"})
-    assert run("word", word="aaa").data == "aaa"
-    assert run("word", word="b").error["code"] == "invalid_result"
+    write_skill("word", executor("return word"), returns={"patternProperties": {"^(a+)+$": {"const": 1}}})
+    assert run("word", word={"aaa": 1}).status == "ok"
+    assert run("word", word={"aaa": 2}).error["code"] == "invalid_result"
     hurried = checker.CHECKER.manifest.model_copy(update={"timeout": 0.5})
     monkeypatch.setattr(checker, "CHECKER", replace(checker.CHECKER, manifest=hurried))
-    assert run("word", word="a" * 28 + "b").status == "timeout"
+    assert run("word", word={"a" * 28 + "b": 1}).status == "timeout"
 
 
 def test_a_strangers_reply_template_cannot_exhaust_the_host(core, write_skill):

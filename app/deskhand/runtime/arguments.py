@@ -1,14 +1,14 @@
 """Checking a call's arguments and its result against the manifest. Nothing here touches a file."""
 
 import copy
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from datetime import datetime
 from typing import Any
 from urllib.parse import urlsplit
 from zoneinfo import ZoneInfo
 
 import referencing
-from jsonschema import Draft202012Validator, FormatChecker, ValidationError
+from jsonschema import Draft202012Validator, FormatChecker, ValidationError, validators
 from jsonschema.exceptions import best_match
 
 from deskhand.registry.manifest import PATH_FORMATS, Manifest, format_of
@@ -17,6 +17,7 @@ from deskhand.sdk import Json, SkillError
 _NEVER_BLANK = (*PATH_FORMATS, "text", "uri", "date-time")
 _FORMATS = FormatChecker(["date", "email"])
 _MAX_MESSAGE = 200
+_PATTERN_SECONDS = 2.0
 
 Change = Callable[[Any, Json, str], Any]
 """Given a value, its schema and the name of its parameter, gives the value to put in its place."""
@@ -84,9 +85,20 @@ def _left_out(value: Any, schema: Json) -> bool:
     return isinstance(value, str) and not value.strip() and format_of(schema) in _NEVER_BLANK
 
 
+def _pattern(validator: Any, pattern: str, value: Any, schema: Json) -> Iterator[ValidationError]:
+    """`re` has no timeout, and holds every thread while a careless pattern backtracks."""
+    import regex
+
+    if isinstance(value, str) and not regex.search(pattern, value, timeout=_PATTERN_SECONDS, concurrent=True):
+        yield ValidationError(f"{value!r} does not match {pattern!r}")
+
+
+_Validator = validators.extend(Draft202012Validator, {"pattern": _pattern})  # type: ignore[no-untyped-call]
+
+
 def _fault(schema: Json, value: Any) -> ValidationError | None:
     # With an empty registry, a `$ref` cannot make the host fetch an address.
-    validator = Draft202012Validator(schema, registry=referencing.Registry(), format_checker=_FORMATS)
+    validator = _Validator(schema, registry=referencing.Registry(), format_checker=_FORMATS)
     try:
         found: ValidationError | None = best_match(validator.iter_errors(value))
     except Exception as error:  # a faulty schema can fail in any way

@@ -1,4 +1,4 @@
-"""Checks a result in the sandbox. A stranger's pattern could hold the whole host for hours on one string."""
+"""Checks a result in the sandbox. A stranger's schema could keep the host busy for hours with one value."""
 
 import json
 from pathlib import Path
