@@ -23,9 +23,11 @@ Labels = NDArray[np.intp]
 
 _HEAD_PENALTY = 0.3
 _PROBE_PENALTY = 0.2
+_COMMON = 60
+_BLOCK = 256
 _USUAL_EXAMPLES = 90
 _CORRECTION_WEIGHT = 30
-_SHARPNESS = (1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 12, 14, 17)
+_SHARPNESS = (1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 12, 14, 17, 20, 24)
 
 
 def _solve(
@@ -54,21 +56,34 @@ def _calibrate(labels: Labels, *held_out: Floats) -> Floats:
     return np.array(min(product(_SHARPNESS, repeat=len(held_out)), key=surprise), np.float32)
 
 
+def _kernel(embeddings: Floats, features: sparse.csr_array) -> Floats:
+    """The upper triangle, which is all that `_solve` reads. Blocks of rows keep the temporaries small."""
+    # A sparse product is slow in the features that many lessons share, so those go through a dense one.
+    common = np.bincount(features.indices, minlength=features.shape[1]) > _COMMON
+    dense, rare = features[:, common].toarray(), features[:, ~common]
+    kernel: Floats = (rare @ rare.T).toarray()
+    for start in range(0, len(kernel), _BLOCK):
+        rows = slice(start, start + _BLOCK)
+        kernel[rows, start:] += head.closeness(embeddings[rows], embeddings[start:])
+        kernel[rows, start:] += dense[rows] @ dense[start:].T
+    return kernel
+
+
 def fit_head(lessons: Sequence[Lesson], embeddings: Floats) -> Arrays:
     routes, labels = np.unique([lesson.route for lesson in lessons], return_inverse=True)
-    kernel = head.closeness(embeddings, embeddings)
     vocabularies, matrices = {}, {}
-    for name, (extract, weight) in head.KEYWORDS.items():
+    for name, (extract, _) in head.KEYWORDS.items():
         texts = [extract(lesson.wording.text) for lesson in lessons]
         vocabularies[name] = vocabulary = Vocabulary.of(texts)
         places, values = zip(*map(vocabulary.weigh, texts), strict=True)
         starts = np.cumsum([0, *map(len, places)])
-        matrices[name] = matrix = sparse.csr_array((np.concatenate(values), np.concatenate(places), starts))
-        kernel += weight * (matrix @ matrix.T).toarray()
+        matrices[name] = sparse.csr_array((np.concatenate(values), np.concatenate(places), starts))
     marked = [lesson.wording.marks() for lesson in lessons]
     marks = sorted({mark for found in marked for mark in found})
     present = np.array([[found.get(mark, 0) for mark in marks] for found in marked], np.float32)
-    kernel += head.MARKS * present @ present.T
+    features = [weight**0.5 * matrices[name] for name, (_, weight) in head.KEYWORDS.items()]
+    features.append(sparse.csr_array(head.MARKS**0.5 * present))
+    kernel = _kernel(embeddings, sparse.hstack(features, format="csr", dtype=np.float32))
     dual, held_out = _solve(kernel, lessons, labels, _HEAD_PENALTY)
     arrays: Arrays = {
         "routes": routes,

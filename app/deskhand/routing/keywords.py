@@ -4,6 +4,7 @@ import unicodedata
 import zlib
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from itertools import pairwise
 from typing import Self
 
@@ -54,10 +55,14 @@ class Vocabulary:
         hashes, counts = np.unique(np.concatenate([np.unique(text) for text in texts]), return_counts=True)
         return cls(hashes, (1 + np.log((1 + len(texts)) / (1 + counts))).astype(np.float32))
 
+    @cached_property
+    def _rarest(self) -> np.float32:
+        return self.rarity.max()
+
     def weigh(self, text: Hashes) -> tuple[NDArray[np.intp], Floats]:
         """The places and values of a unit vector. What is unknown counts towards its length, as the rarest."""
         hashes, counts = np.unique(text, return_counts=True)
         places = np.minimum(np.searchsorted(self.hashes, hashes), len(self.hashes) - 1)
         known = self.hashes[places] == hashes
-        values = (1 + np.log(counts)) * np.where(known, self.rarity[places], self.rarity.max())
+        values = (1 + np.log(counts)) * np.where(known, self.rarity[places], self._rarest)
         return places[known], (values[known] / (np.linalg.norm(values) or 1)).astype(np.float32)
