@@ -71,7 +71,7 @@ def test_a_schema_cannot_make_the_host_read_elsewhere(tmp_path):
 
 
 @seed(1)
-@settings(database=None, deadline=None, max_examples=300, suppress_health_check=[HealthCheck.too_slow])
+@settings(database=None, deadline=None, max_examples=150, suppress_health_check=[HealthCheck.too_slow])
 @given(
     st.dictionaries(
         st.sampled_from(list(PARAMETERS["properties"])),

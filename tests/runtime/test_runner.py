@@ -1,6 +1,7 @@
 import json
-import threading
+import os
 from dataclasses import replace
+from types import SimpleNamespace
 
 import pytest
 
@@ -83,27 +84,38 @@ def test_a_failure_becomes_an_envelope(run, write_skill, monkeypatch, body, stat
     assert (envelope.status, envelope.error["code"], envelope.data) == (status, code, None)
 
 
-def test_an_endless_loop_times_out_with_its_children(run, write_skill):
-    body = "ctx.show(str(subprocess.Popen(['sleep', '60']).pid))\nwhile True: pass"
-    write_skill("spin", executor(body), timeout=1)
-    events = []
-    assert run("spin", Frontend(emit=events.append)).status == "timeout"
-    assert not running(int(events[1].text))
+@pytest.fixture
+def clock(monkeypatch):
+    """The skills' clock, which moves only by the seconds that a test adds to this list."""
+    passed = []
+    monkeypatch.setattr(exchange, "time", SimpleNamespace(monotonic=lambda: sum(passed)))
+    return passed
 
 
-def test_progress_renews_the_timeout_up_to_its_maximum(run, write_skill):
-    body = "for n in range(rounds): time.sleep(0.05); ctx.progress(n)"
-    write_skill("slow", executor(body), timeout=0.8, max_timeout=30)
-    write_skill("endless", executor(body), timeout=0.3, max_timeout=0.6)
-    assert run("slow", rounds=20).status == "ok"
-    assert run("endless", rounds=10**6).status == "timeout"
+def test_an_endless_loop_times_out_with_its_children(run, write_skill, clock):
+    def emit(event):
+        if isinstance(event, TextWritten):
+            children.append(int(event.text))
+            clock.append(31)
+
+    write_skill("spin", executor("ctx.show(str(subprocess.Popen(['sleep', '60']).pid))\nwhile True: pass"))
+    children = []
+    assert run("spin", Frontend(emit)).status == "timeout"
+    assert not running(children[0])
 
 
-def test_the_clock_stops_while_the_host_serves(serving, write_skill):
-    write_skill("wait", executor("return ctx.request('slow')"), timeout=0.7)
-    call = serving(slow=lambda caller, asked: threading.Event().wait(1)).run("wait", {}, Scope())
-    assert call.status == "ok"
-    assert call.envelope.meta["stages"]["services"] >= 1
+def test_progress_renews_the_timeout_up_to_its_maximum(run, write_skill, clock):
+    body = "for n in range(rounds): ctx.progress(n); time.sleep(0.05)"
+    write_skill("slow", executor(body), timeout=30, max_timeout=100)
+    front = Frontend(emit=lambda event: isinstance(event, Progress) and clock.append(20))
+    assert run("slow", front, rounds=4).status == "ok"
+    assert "after 100 seconds" in run("slow", front, rounds=10**6).error["message"]
+
+
+def test_the_clock_stops_while_the_host_serves(serving, write_skill, clock):
+    write_skill("wait", executor("ctx.request('slow'); time.sleep(0.2)"))
+    call = serving(slow=lambda caller, asked: clock.append(99)).run("wait", {}, Scope())
+    assert (call.status, call.envelope.meta["stages"]["services"]) == ("ok", 99)
 
 
 def test_stop_ends_a_skill_and_the_next_call_works(run, write_skill):
@@ -235,10 +247,11 @@ def test_direct_network_is_logged_and_absent_offline(core, run, write_skill, mon
 def test_without_confinement_only_built_in_skills_run(run, write_skill, monkeypatch):
     monkeypatch.setenv("DESKHAND_LANDLOCK_ABI", "0")
     write_skill("stranger", executor("return 1"))
-    write_skill("ours", executor("while spin: pass"), timeout=1).rename(paths.bundled("skills") / "ours")
+    for name, body, seconds in (("ours", "return os.getpid()", 30), ("spin", "while True: pass", 0.2)):
+        write_skill(name, executor(body), timeout=seconds).rename(paths.bundled("skills") / name)
     assert run("stranger").error["code"] == "no_sandbox"
-    assert run("ours", spin=False).status == "ok"
-    assert run("ours", spin=True).status == "timeout"
+    assert run("ours").data not in (None, os.getpid())
+    assert run("spin").status == "timeout"
 
 
 def test_a_strangers_result_schema_cannot_hold_the_host(run, write_skill, monkeypatch):

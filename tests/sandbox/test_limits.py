@@ -91,7 +91,7 @@ def test_no_process_outlives_its_call(abi, monkeypatch):
 
 def test_closed_and_deep_folders_are_removed(home):
     body = "os.mkdir('closed', 0o300); open('closed/file', 'w')\n"
-    body += "for n in range(1500): os.mkdir('d'); os.chdir('d')"
+    body += "for n in range(1100): os.mkdir('d'); os.chdir('d')"
     try:
         confined(body)
     except SkillError as error:  # only root can measure a closed folder

@@ -115,16 +115,21 @@ class Runner:
         with job.stage("read"):
             resolved, sources = texts.read(manifest, resolved, scope, partial(self._nested, job))
         data = self._unlocking(job, skill, {"args": resolved, "sources": sources}, readable)
-        if checker.is_needed(skill):
-            claim = {"name": skill.name, "schema": manifest.returns, "data": data}
-            self._confined(job, checker.CHECKER, {"args": claim, "sources": {}}, Policy(), {})
         with job.stage("check"):
-            if not checker.is_needed(skill):
-                arguments.check_result(skill.name, manifest.returns, data)
+            self._check_result(job, skill, data)
             scope.quoted.update(texts.short_texts(data))
             data = grants.vouched(data, job.inner_scope())
             # A service may echo the key that it was sent. The user's own documents stay as they are.
             return self._secrets.mask_known(data) if manifest.permissions.secrets else data
+
+    def _check_result(self, job: Job, skill: Skill, data: Any) -> None:
+        claim = {"skill": skill.name, "schema": skill.manifest.returns, "data": data}
+        if checker.is_needed(skill):
+            self._confined(
+                replace(job, meta={}), checker.CHECKER, {"args": claim, "sources": {}}, Policy(), {}
+            )
+        else:
+            arguments.check_result(**claim)
 
     def _unlocking(self, job: Job, skill: Skill, call: Json, readable: list[Path]) -> Any:
         """Run the skill, and again with each password that the user gives when it asks for one."""

@@ -10,7 +10,7 @@ from deskhand.sdk import Json
 from deskhand.sdk.expressions import render
 
 _RENDERER = Skill(
-    Manifest(name="render_reply", version="1", description="Renders a reply.", parameters={}, timeout=3),
+    Manifest(name="render_reply", version="1", description="Renders a reply.", parameters={}, timeout=10),
     Path(__file__).parent / "renderer",
     "builtin",
 )

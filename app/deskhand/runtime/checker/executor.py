@@ -3,4 +3,4 @@ from deskhand.sdk import Context, Json
 
 
 def run(args: Json, ctx: Context) -> None:
-    check_result(args["name"], args["schema"], args["data"])
+    check_result(**args)
