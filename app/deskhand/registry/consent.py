@@ -4,7 +4,7 @@ import re
 import shlex
 from collections.abc import Callable, Mapping
 
-from deskhand.registry.manifest import Server, Skill
+from deskhand.registry.manifest import LAUNCHERS, Server, Skill
 from deskhand.registry.workflows import dependencies
 from deskhand.sdk import Json
 
@@ -35,6 +35,7 @@ def server_asks(server: Server) -> Json:
     values = [*server.args, *server.env.values(), server.url or "", *server.headers.values()]
     asked = {
         "program": server.command and shlex.join([server.command, *server.args]),
+        "download": server.command in LAUNCHERS,
         "server": server.url,
         "read": server.read,
         "write": server.write,
@@ -108,6 +109,7 @@ WORDINGS = {
     "requirements": "Install the Python packages {requirements}",
     "scripts": "Run its own scripts in the sandbox",
     "program": "Run in the sandbox: {program}",
+    "download": "Download that package once, with those that it needs",
     "server": "Send what its tools are given to {server}",
     "read": "Read {read}",
     "write": "Read, change and delete in {write}, with no preview and no undo",

@@ -86,16 +86,30 @@ def staged(folder: Path) -> Iterator[tuple[Path, str, str]]:
 
 
 def _copy(folder: Path, files: Listing, copy: Path) -> str:
-    digest = hashlib.sha256()
     copy.mkdir()
     for name, _, mode, *_times in files:
-        content, target = (folder / name).read_bytes(), copy / name
-        runs = bool(mode & stat.S_IXUSR)
-        digest.update(ascii((name, len(content), runs)).encode() + content)
+        target = copy / name
         target.parent.mkdir(parents=True, exist_ok=True)
-        target.touch(0o700 if runs else 0o600)
-        target.write_bytes(content)
+        target.touch(0o700 if mode & stat.S_IXUSR else 0o600)
+        shutil.copyfile(folder / name, target)
+    return revision_of(copy)
+
+
+def revision_of(copy: Path) -> str:
+    digest = hashlib.sha256()
+    for name, size, mode, *_times in listing(str(copy)):
+        digest.update(ascii((name, size, mode & stat.S_IXUSR)).encode())
+        digest.update((copy / name).read_bytes())
     return digest.hexdigest()[:16]
+
+
+def drop_if_damaged(revision: str) -> bool:
+    """A power cut can leave a copy's files short. Gives whether the copy is gone."""
+    with suppress(FileNotFoundError):
+        if revision_of(root() / revision) == revision:
+            return False
+    shutil.rmtree(root() / revision, ignore_errors=True)
+    return True
 
 
 def keep(copy: Path, revision: str) -> None:

@@ -11,6 +11,9 @@ from deskhand.sdk import Json
 PATH_FORMATS = ("file", "directory")
 """Formats whose values the skill may read, once the user has granted them."""
 
+LAUNCHERS = ("npx", "uvx")
+"""Commands of MCP servers that name a package to download."""
+
 LONGEST_TIMEOUT = 3600
 """Of an MCP tool, in seconds."""
 

@@ -18,5 +18,8 @@ class Preview(Registry):
     def enabled(self, snapshot: Snapshot | None = None) -> set[str]:
         return self._enabled
 
+    def mend(self, skill: Skill) -> None:
+        """That is left to the real registry."""
+
     def on_trial(self, name: str) -> bool:
         return False

@@ -7,7 +7,7 @@ from functools import cached_property
 from itertools import pairwise
 from pathlib import Path
 
-from deskhand.registry import consent, mcp_tools, workflows
+from deskhand.registry import consent, copies, mcp_tools, workflows
 from deskhand.registry.folders import Folders, State, Version
 from deskhand.registry.manifest import Skill
 from deskhand.sdk import Json, SkillError
@@ -44,6 +44,7 @@ class Registry:
         self._folders = Folders(database, self.forget)
         self._reloading = threading.Lock()
         self._built_from: object = None
+        self._sound: set[str] = set()
         self.snapshot = Snapshot()
         self.reload()
 
@@ -87,6 +88,13 @@ class Registry:
         for name, fault in workflow_faults(skills).items():
             problems[_place(skills.pop(name))] = fault
         return problems
+
+    def mend(self, skill: Skill) -> None:
+        """Before its first call in this process: copy a skill again if its copy was damaged."""
+        if skill.revision not in self._sound:
+            if copies.drop_if_damaged(skill.revision):
+                self.reload()
+            self._sound.add(skill.revision)
 
     def get(self, name: str) -> Skill:
         return self.snapshot.get(name)

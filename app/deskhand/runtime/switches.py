@@ -24,6 +24,7 @@ def require_runnable(registry: Registry, snapshot: Snapshot, skill: Skill) -> No
             raise Denied("disabled", f"{who} is switched off{consent}. {remedy}", expected=needed.name)
         if needed.source in ("user", "agent"):
             require_confinement(needed.name)
+            registry.mend(needed)
         waiting += map(snapshot.get, dependencies(needed.manifest) - seen)
         seen |= dependencies(needed.manifest)
 

@@ -72,8 +72,12 @@ class Connection:
         text = _text_of(result)
         if result.is_error:
             raise SkillError("tool_failed", text[:2000] or f"{tool} failed without saying why.")
-        structured = {} if result.structured_content is None else {"result": result.structured_content}
-        return dict(_bounded({"text": text} | structured))
+        structured = result.structured_content
+        with suppress(SkillError):
+            # Many tools answer with a JSON object as text, which reads better as fields.
+            if (fields := protocol.decode(text.encode(errors="replace"))) and structured in (None, fields):
+                return fields
+        return dict(_bounded({"text": text} | ({} if structured is None else {"result": structured})))
 
     def close(self) -> None:
         self._closed = True

@@ -8,12 +8,11 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from deskhand.events import Frontend
-from deskhand.registry.manifest import Server
+from deskhand.registry.manifest import LAUNCHERS, Server
 from deskhand.runtime.environments import Environments, place_of
 from deskhand.sdk import SkillError
 
 _PACKAGE = re.compile(r"(?P<name>(@\w[\w.-]*/)?\w[\w.-]*)((@|==)(?P<version>\w[\w.+-]*))?")
-_LAUNCHERS = ("npx", "uvx")
 _PROJECT_FILES = ("package.json", "pyproject.toml", "pyvenv.cfg")
 
 
@@ -35,7 +34,7 @@ class _Package:
 
 
 def _package(server: Server) -> _Package | None:
-    if server.command not in _LAUNCHERS:
+    if server.command not in LAUNCHERS:
         return None
     first, *rest = server.args[server.args[:1] in (["-y"], ["--yes"]) :] or [""]
     if not (found := _PACKAGE.fullmatch(first)):
