@@ -1,6 +1,8 @@
 import os
 import re
+from collections.abc import Sequence
 from pathlib import Path
+from typing import Any
 
 from deskhand.sdk import Context, Json, SkillError, changes, tables
 from deskhand.sdk.kinds import KINDS
@@ -23,11 +25,14 @@ def run(args: Json, ctx: Context) -> Json:
             ctx, [{"op": "copy", "source": file, "destination": destination or ctx.context["output_folder"]}]
         )
         return {"files": [{"path": made[0]["path"], "bytes": source.stat().st_size}]}
-    if not content.strip():
+    if file and only_file and kind != "txt" and Path(file).suffix.lower() in tables.SUFFIXES:
+        content, found = "", [shapes.padded(sheet.rows) for sheet in tables.read(Path(file))]
+    else:
+        found = shapes.csv_tables(content)
+    if not (found or content.strip()):
         raise SkillError(
             "missing_argument", "There is nothing to save yet. What should go in the file?", "content"
         )
-    found = shapes.csv_tables(content)
     kind = kind or ("csv" if len(found) == 1 else "md")
     source = ctx.scratch / f"{'table' if found else _stem(content)}.{kind}"
     _write(source, kind, content, found)
@@ -40,15 +45,18 @@ def _stem(content: str) -> str:
     return changes.safe_name(" ".join(words[:6])[:50], "text")
 
 
+def _typed(grid: shapes.Table) -> list[Sequence[Any]]:
+    """All rows but the first, with numbers as numbers below the header, which may stand under a title."""
+    header = next((at for at, row in enumerate(grid) if sum(map(bool, row)) > 1), 0)
+    return [*grid[1 : header + 1], *tables.typed(grid[header], grid[header + 1 :])]
+
+
 def _write(path: Path, kind: str, content: str, found: list[shapes.Table]) -> None:
     markdown = "\n".join(map(shapes.as_markdown, found)) or content
     if kind in _TABLES:
         grids = found or shapes.other_tables(content)
         if kind == "xlsx":
-            sheets = [
-                (f"Table {n}", head, tables.typed(head, rows)) for n, (head, *rows) in enumerate(grids, 1)
-            ]
-            tables.write_sheets(path, sheets)
+            tables.write_sheets(path, [(f"Table {n}", g[0], _typed(g)) for n, g in enumerate(grids, 1)])
         else:
             head, *rows = [row for grid in grids for row in ([], *grid)][1:]
             tables.write(path, head, rows)
@@ -63,4 +71,4 @@ def _write(path: Path, kind: str, content: str, found: list[shapes.Table]) -> No
             "destination",
         )
     else:
-        path.write_text(markdown if kind == "md" else content, "utf-8", "replace", newline="")
+        path.write_text(content if content and kind != "md" else markdown, "utf-8", "replace", newline="")

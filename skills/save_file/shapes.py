@@ -29,18 +29,25 @@ def cells_of(table: SyntaxTreeNode) -> Table:
     ]
 
 
+def padded(rows: Table) -> Table:
+    width = max(map(len, rows))
+    return [row + [""] * (width - len(row)) for row in rows]
+
+
 def _delimited(text: str, delimiter: str) -> list[Table]:
     rows = csv.reader(io.StringIO(text, newline=""), delimiter=delimiter)
-    found = [list(table) for filled, table in groupby(rows, bool) if filled]
-    regular = all(len(table[0]) > 1 and all(len(row) == len(table[0]) for row in table) for table in found)
-    return found if regular else []
+    return [list(table) for filled, table in groupby(rows, bool) if filled]
+
+
+def _regular(found: list[Table]) -> bool:
+    return all(len(table[0]) > 1 and all(len(row) == len(table[0]) for row in table) for table in found)
 
 
 def csv_tables(text: str) -> list[Table]:
     """A table result arrives as CSV. Prose has a space after its commas, and a header has none."""
     found = _delimited(text, ",")
     sure = all(len(table) > 1 and not any(name.startswith(" ") for name in table[0]) for table in found)
-    return found if sure else []
+    return found if sure and _regular(found) else []
 
 
 def other_tables(text: str) -> list[Table]:
@@ -48,8 +55,11 @@ def other_tables(text: str) -> list[Table]:
     if marked := [cells_of(node) for node in parse_markdown(text).walk() if node.type == "table"]:
         return marked
     for delimiter in "\t|;,":
-        if found := _delimited(text, delimiter):
-            return [[[cell.strip() for cell in row] for row in table] for table in found]
+        found = _delimited(text, delimiter)
+        split = [len(row) > 1 for table in found for row in table]
+        # Prose has commas and semicolons but no tabs or bars, so rows with those may have a title above.
+        if _regular(found) or (delimiter in "\t|" and sum(split) > len(split) / 2):
+            return [padded([[cell.strip() for cell in row] for row in table]) for table in found]
     return [[[line] for line in text.splitlines() if line.strip()]]
 
 

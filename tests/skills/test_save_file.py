@@ -66,3 +66,16 @@ def test_a_folder_with_a_dot_in_its_name_does_not_choose_the_format(run, tmp_pat
     (folder := tmp_path / "my.docs").mkdir()
     run("save_file", content="Eggs", destination=str(folder), format="txt")
     assert [file.name for file in folder.iterdir()] == ["Eggs.txt"]
+
+
+@pytest.mark.parametrize("names", [["content"], ["file"], ["content", "file"]])
+def test_a_csv_file_as_people_save_it_becomes_a_workbook(run, tmp_path, names):
+    (file := tmp_path / "sales.csv").write_text(
+        "Sales\nItem;Price;Note\nTea;1,50;new\nCafé;2,25;\n", "cp1252"
+    )
+    made = run("save_file", format="xlsx", **dict.fromkeys(names, str(file))).data["files"][0]["path"]
+    assert list(openpyxl.load_workbook(made).active.values)[1:] == [
+        ("Item", "Price", "Note"),
+        ("Tea", 1.5, "new"),
+        ("Café", 2.25, None),
+    ]
