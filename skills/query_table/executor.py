@@ -1,12 +1,9 @@
 import re
-from decimal import Decimal
-from math import isfinite
-from typing import Any
 
 from deskhand.sdk import Context, Json, SkillError
 from deskhand.sdk.tables.asking.book import Book
 from deskhand.sdk.tables.asking.planning import plan
-from deskhand.sdk.tables.figures import to_json
+from deskhand.sdk.tables.figures import cell_as_json
 
 from . import statement
 from .answer import in_words
@@ -39,19 +36,9 @@ def run(args: Json, ctx: Context) -> Json:
         notes.append(book.say("cut", f"{len(result.rows):,}"))
     return {
         "columns": result.columns,
-        "rows": [[_as_json(cell) for cell in row] for row in result.rows],
+        "rows": [[cell_as_json(cell) for cell in row] for row in result.rows],
         "row_count": result.count,
         "query": sql,
         "answer": in_words(book.say, title, result, units),
         "notes": notes,
     }
-
-
-def _as_json(cell: Any) -> Any:
-    if isinstance(cell, Decimal):
-        return to_json(cell)
-    if isinstance(cell, float):
-        return cell if isfinite(cell) else None
-    if isinstance(cell, list | tuple):
-        return [_as_json(item) for item in cell]
-    return cell if cell is None or isinstance(cell, str | int) else str(cell)

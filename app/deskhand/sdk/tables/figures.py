@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from decimal import Decimal
+from math import isfinite
 from typing import Any
 
 BLANKS = frozenset({"", "-", "--", "–", "—", "/", "n/a", "na", "n.a.", "#n/a", "nan", "null", "none", "无"})
@@ -84,6 +85,17 @@ def to_json(number: Decimal) -> int | float | str:
     if number == number.to_integral_value():
         return int(number)
     return float(number) if Decimal(repr(float(number))) == number else format(number, "f").rstrip("0")
+
+
+def cell_as_json(cell: Any) -> Any:
+    """A value from DuckDB."""
+    if isinstance(cell, Decimal):
+        return to_json(cell)
+    if isinstance(cell, float):
+        return cell if isfinite(cell) else None
+    if isinstance(cell, list | tuple):
+        return [cell_as_json(item) for item in cell]
+    return cell if cell is None or isinstance(cell, str | int) else str(cell)
 
 
 def typed(columns: Sequence[str], rows: Sequence[Sequence[Any]]) -> list[list[Any]]:

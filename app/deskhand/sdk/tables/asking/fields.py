@@ -6,12 +6,17 @@ from typing import Any
 
 from duckdb import DuckDBPyConnection
 
+from deskhand.sdk.dates.phrase import MONTH
 from deskhand.sdk.tables.asking.words import WORDING, Key, holds, phrases, stems
 from deskhand.sdk.tables.columns import MAX_LABELS, Column
 from deskhand.sdk.tables.sql import identifier
 
 _KEYS, _LEVELS = ([stems(word) for word in phrases(WORDING["columns"][kind])] for kind in ("keys", "levels"))
 _YES, _NO = (set(phrases(WORDING["columns"][answer])) for answer in ("yes", "no"))
+_STEP = re.compile(
+    rf"(?i)(?:{MONTH}|(?:mon|tue|wed|thu|fri|sat|sun)(?:\w*day)?)[ \d'-]*|(?:q|w|h|fy|week |day |\d+[ -]?q)?[\d-]+|"
+    r"第?[\d一二三四五六七八九十]+(?:月份?|季度|周|天|年)|(?:周|星期)."
+)
 SYNONYMS = {kind: [stems(word) for word in phrases(words)] for kind, words in WORDING["synonyms"].items()}
 
 
@@ -73,10 +78,20 @@ class Field:
         )
 
     @cached_property
+    def is_calendar(self) -> bool:
+        return self.is_year or self.words in map(stems, ("month", "quarter", "week", "day", "月份", "月"))
+
+    @cached_property
+    def is_sequence(self) -> bool:
+        """Whether its labels have an order of their own, as months or "Week 3" do."""
+        return (
+            self.kind == "text" and bool(self.labels) and all(_STEP.fullmatch(label) for label in self.labels)
+        )
+
+    @cached_property
     def is_measure(self) -> bool:
         named = self.thing is not None and self.words[-2:-1] != ("per",)
-        calendar = self.is_year or self.words in map(stems, ("month", "quarter", "week", "day", "月份", "月"))
-        return self.kind == "number" and not named and not calendar
+        return self.kind == "number" and not named and not self.is_calendar
 
     @cached_property
     def adds_up(self) -> bool:
@@ -102,8 +117,8 @@ class Fields(list[Field]):
         self.names = [field.name for field in self]
         self.position = Field(db, Column("#", "number"), "rowid")
 
-    def negated(self, field: Field) -> Field:
-        return Field(self._db, field.column, f"-{field.sql}")
+    def derived(self, field: Field, sql: str) -> Field:
+        return Field(self._db, field.column, sql)
 
     def meaning(self, kind: str) -> list[Field]:
         """The columns that go by one of the synonyms of `kind`, or else by those of its fallbacks."""

@@ -64,8 +64,10 @@ class Lexicon:
         self._exact: dict[Key, list[Mark]] = defaultdict(list)
         self._stemmed: dict[Key, list[Mark]] = defaultdict(list)
         for phrase, mark in (*_entries("operators", "operator"), *_entries("links", "link")):
-            if drawing or mark.kind not in ("chart", "drawing"):
+            if mark.kind not in ("chart", "drawing"):
                 self._exact[tokens(phrase)].append(mark)
+            elif drawing:
+                self._exact[tokens(phrase)] = [mark]
         for listed, longhands in WORDING["shorthand"].items():
             for phrase in phrases(listed):
                 self._exact[tokens(phrase)].append(Mark("shorthand", longhands, source="shorthand"))

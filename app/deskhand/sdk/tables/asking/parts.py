@@ -44,6 +44,10 @@ class Parts:
     limit: int | None = None
     chart: str = ""
 
+    @property
+    def columns(self) -> list[Field]:
+        return list(dict.fromkeys(column for mark in self.numbers for column in mark.fields))
+
     def amended(self, later: "Parts") -> "Parts":
         """With whatever a later line says anew: "and for travel?" replaces the condition on that column."""
         changed = {part.name: value for part in fields(self) if (value := getattr(later, part.name))}

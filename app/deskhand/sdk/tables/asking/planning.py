@@ -2,12 +2,11 @@
 
 from dataclasses import replace
 
-from deskhand.sdk.tables.asking.conditions import equal
-from deskhand.sdk.tables.asking.fields import SYNONYMS, Field
+from deskhand.sdk.tables.asking.fields import Field
+from deskhand.sdk.tables.asking.money import with_money_flow
 from deskhand.sdk.tables.asking.parts import Parts
-from deskhand.sdk.tables.asking.query import Condition, Group, Measure, Query
+from deskhand.sdk.tables.asking.query import Group, Measure, Query
 from deskhand.sdk.tables.asking.reader import Reader
-from deskhand.sdk.tables.asking.words import stems
 
 _SEVERAL = 10
 """How many "the top customers" are."""
@@ -36,10 +35,6 @@ def by_time(column: Field) -> Group:
     return Group(column, "day" if (days or 0) <= 62 else "month" if days <= 366 * 6 else "year")
 
 
-def named_numbers(parts: Parts) -> list[Field]:
-    return list(dict.fromkeys(column for mark in parts.numbers for column in mark.fields))
-
-
 def usual_measure(column: Field) -> Measure:
     return Measure("sum" if column.adds_up else "avg", column)
 
@@ -51,7 +46,7 @@ def _names_a_rate(parts: Parts) -> bool:
 
 def measures_of(reader: Reader, parts: Parts, counted: list[Group]) -> list[Measure]:
     """What the functions in the question compute. `counted` are the columns whose values a count is of."""
-    numbers = named_numbers(parts)
+    numbers = parts.columns
     functions = [function for function in dict.fromkeys(parts.functions) if function != "count"]
     count: list[Measure] = []
     if "count" in parts.functions:
@@ -82,7 +77,7 @@ def measures_of(reader: Reader, parts: Parts, counted: list[Group]) -> list[Meas
 
 
 def _plain(reader: Reader, parts: Parts, query: Query) -> None:
-    subjects, numbers = parts.subjects, named_numbers(parts)
+    subjects, numbers = parts.subjects, parts.columns
     counts = "count" in parts.functions or (
         "much" in parts.flags
         and not numbers
@@ -91,7 +86,7 @@ def _plain(reader: Reader, parts: Parts, query: Query) -> None:
         and not reader.question.isascii()
     )
     if "apart" in parts.flags or "which" in parts.flags:
-        query.groups += _compared_groups(parts, query.groups)
+        query.groups += compared_groups(parts, query.groups)
     if counts:
         is_thing = len(subjects) == 1 and (
             "distinct" in parts.flags or not {"apart", "spread", "list"} & parts.flags or query.groups
@@ -160,7 +155,7 @@ def _rows(reader: Reader, query: Query, shown: list[Field]) -> None:
     query.measures, query.shown = [], list(dict.fromkeys([*(chosen + names)[:2], *shown])) if shown else []
 
 
-def _compared_groups(parts: Parts, taken: list[Group]) -> list[Group]:
+def compared_groups(parts: Parts, taken: list[Group]) -> list[Group]:
     """In "compare North and South" or "June or July", the alternatives are the groups."""
     found = [
         Group(c.field, "month" if c.field.kind == "date" else "") for c in parts.conditions if c.options > 1
@@ -204,7 +199,7 @@ def _average_of_groups(parts: Parts, query: Query) -> None:
 
 
 def _duplicates(reader: Reader, parts: Parts, query: Query) -> None:
-    columns = [group.field for group in parts.subjects] + named_numbers(parts)
+    columns = [group.field for group in parts.subjects] + parts.columns
     query.groups = [Group(column) for column in columns or reader.fields]
     query.measures, query.having = [Measure()], "> 1"
 
@@ -221,7 +216,7 @@ def _passing_groups(reader: Reader, parts: Parts, query: Query) -> None:
 
 
 def _share(reader: Reader, parts: Parts, query: Query) -> None:
-    numbers = named_numbers(parts)
+    numbers = parts.columns
     query.share = True
     # A period narrows the whole; the last other condition is the part of it.
     options = [c for c in query.conditions if c.field.kind != "date"] or (
@@ -253,7 +248,7 @@ def amounts_of(reader: Reader, group: Group) -> list[Field]:
 
 
 def _ranking(reader: Reader, parts: Parts, query: Query) -> None:
-    numbers, subjects = named_numbers(parts), list(parts.subjects)
+    numbers, subjects = parts.columns, list(parts.subjects)
     ranks = [mark for mark in parts.ranks if mark.kind != "end"]
     dates = [s for s in subjects if s.field.kind == "date" and not s.grain]
     only_extremes = ranks and not parts.limit and not {"which", "record", "sort", "list"} & parts.flags
@@ -298,7 +293,7 @@ def _ranking(reader: Reader, parts: Parts, query: Query) -> None:
         return
     query.direction = query.direction or "DESC"
     if "apart" in parts.flags and not subjects:
-        subjects = _compared_groups(parts, [])
+        subjects = compared_groups(parts, [])
     if (
         not subjects
         and query.groups
@@ -310,7 +305,7 @@ def _ranking(reader: Reader, parts: Parts, query: Query) -> None:
 
 
 def _rank(reader: Reader, parts: Parts, query: Query, subjects: list[Group]) -> None:
-    numbers = named_numbers(parts)
+    numbers = parts.columns
     is_most = any(mark.kind == "most" for mark in parts.ranks)
     grouped = bool(subjects) and (bool(subjects[0].grain) or not subjects[0].field.unique)
     counts = not numbers and (
@@ -344,30 +339,3 @@ def _ends(reader: Reader, parts: Parts, query: Query) -> None:
     query.direction = parts.ranks[0].value
     by_date = reader.fields.dates and (not parts.limit or parts.conditions)
     query.sort = reader.date([]) if by_date else reader.fields.position
-
-
-def with_money_flow(reader: Reader, query: Query) -> Query:
-    """Where one column holds both what came in and what went out, "spent" is only the latter."""
-    columns = [measure.field for measure in query.measures] + [query.sort]
-    column = next((column for column in columns if column and column.is_measure), None)
-    kinds = [kind for kind in ("spending", "income") if reader.mentions(kind)]
-    if not column or len(kinds) != 1 or column in reader.fields.called(kinds[0]):
-        return query
-    used = {condition.field for condition in query.conditions} | {group.field for group in query.groups}
-    for text in reader.fields.texts:
-        flows = {
-            kind: [label for label in text.labels[:5] if stems(label) in SYNONYMS[kind]]
-            for kind in ("spending", "income")
-        }
-        if all(flows.values()) and text not in used:
-            query.conditions.append(equal(text, list(flows[kinds[0]])))
-            break
-    if not column.is_ledger:
-        return query
-    test = "< 0" if kinds == ["spending"] else "> 0"
-    query.conditions.append(Condition(column, f"{column.sql} {test}", f"{column.name} {test}"))
-    if kinds == ["spending"]:
-        spent = reader.fields.negated(column)
-        query.measures = [replace(m, field=spent) if m.field is column else m for m in query.measures]
-        query.sort = spent if query.sort is column else query.sort
-    return query

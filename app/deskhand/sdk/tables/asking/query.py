@@ -67,6 +67,8 @@ class Group:
         """Its own order, for what has one."""
         if self.grain == "weekday":
             return f"min(isodow({self.field.sql}))"
+        if self.field.is_sequence:
+            return "min(rowid)"
         return self.sql if self.field.kind in ("date", "number") else ""
 
     def label(self, say: Labels) -> str:
@@ -149,10 +151,12 @@ class Query:
             return say(f"over {self.over}", groups, figures)
         return say("by", figures, groups) if groups else figures
 
-    def title(self, say: Labels) -> str:
+    def title(self, say: Labels, subject: str = "") -> str:
         """What was worked out, for the user to check against what they meant."""
-        title = self._subject(say) or say.listed(column.name for column in self.shown) or say("rows")
-        limits = [condition.words for condition in self.conditions]
+        title = (
+            subject or self._subject(say) or say.listed(column.name for column in self.shown) or say("rows")
+        )
+        limits = [condition.words for condition in self.conditions if condition.words]
         limits += [f"{self.measures[0].label(say)} {self.having}"] if self.having else []
         title = say("where", title, "; ".join(limits)) if limits else title
         if self.sort:
