@@ -107,7 +107,7 @@ def through_command(words, attachments):
 
 
 def measure(home, url, only, start):
-    """Each feature's inputs and seconds. A request that ended otherwise gives its calls in place of a time."""
+    """Each feature's inputs and seconds. A request that went wrong gives its calls in place of a time."""
     os.environ["DESKHAND_HOME"] = str(home)
     command("config", "set", "weather.url", url)
     ask, found = start(), {}

@@ -2,6 +2,9 @@
 stopped:
   en: Stopped.
   zh: 已停止。
+unfinished:
+  en: This request was not finished.
+  zh: 这个请求没有完成。
 dismissed:
   en: All right. Nothing more was done.
   zh: 好的，没有再执行任何操作。

@@ -54,7 +54,7 @@ def core(home, real_model):
 
 @pytest.fixture
 def run(core, tmp_path):
-    """Run a skill in the real sandbox, with `tmp_path` granted and its addresses typed. Gives the envelope."""
+    """Run a skill in the real sandbox, with `tmp_path` and its addresses granted. Gives the envelope."""
 
     def call(skill, /, front=None, **arguments):
         core.registry.reload()

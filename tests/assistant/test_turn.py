@@ -160,6 +160,14 @@ def test_stop_keeps_what_was_written(chat):
     assert all(part in outcome.message.text for part in ("ABC", "**Not done:** reverse it", "Stopped."))
 
 
+def test_an_unforeseen_fault_still_leaves_an_account(chat, core):
+    chat.model.replies.append(RuntimeError("unforeseen"))
+    with pytest.raises(RuntimeError):
+        chat('shout "abc", then tell a story')
+    reply = core.chats.messages(chat.id)[-1].text
+    assert all(part in reply for part in ("ABC", "**Not done:** tell a story", "not finished"))
+
+
 def test_regenerating_loses_nothing(chat, core):
     chat.model.replies += ["First.", "Second."]
     first = chat("hello").message

@@ -3,6 +3,7 @@
 import json
 import threading
 import time
+import traceback
 from argparse import ArgumentParser, Namespace
 from collections.abc import Callable
 from contextlib import suppress
@@ -66,6 +67,9 @@ def run_batch(cases: list[Json], work: Callable[[Json], Json]) -> int:
             result = work(case) | seconds_since(start)
         except SkillError as error:
             result, failed = {"error": error.as_json()}, True
+        except Exception as error:
+            traceback.print_exc()
+            result, failed = {"error": SkillError("internal", repr(error)).as_json()}, True
         progress("")
         print(json.dumps({"id": case.get("id")} | result, ensure_ascii=False), flush=True)
     return int(failed)
