@@ -64,6 +64,12 @@ def test_a_new_request_drops_the_question(chat):
     assert called(chat('reverse "abc"')) == [("reverse", "ok")]
 
 
+def test_a_question_can_be_waved_away(chat):
+    chat("shout it")
+    outcome = chat("never mind.")
+    assert (outcome.calls, outcome.message.pending) == ([], None)
+
+
 def test_a_failed_step_stops_the_plan_and_says_what_was_not_done(chat, letter):
     outcome = chat("shout this, then explode it, then reverse it", letter)
     assert called(outcome) == [("shout", "ok"), ("explode", "error")]

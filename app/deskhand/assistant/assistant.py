@@ -105,9 +105,12 @@ class Assistant:
     def purge_deleted(self) -> None:
         """Erase deleted chats for good, with what was extracted from their files."""
         chats = self.core.chats
-        for chat in chats.deleted():
-            kept = {file for other in chats.all() for file in chats.attachments(other.id)}
-            files = {*chats.attachments(chat), *self.core.log.argument_values(chat, "path")} - kept
+        if not (deleted := chats.deleted()):
+            return
+        kept = {file for other in chats.all() for file in chats.attachments(other.id)}
+        for chat in deleted:
+            used = (self.core.log.argument_values(chat, name) for name in ("path", "folder"))
+            files = set(chats.attachments(chat)).union(*used) - kept
             self.core.library.forget([Path(file) for file in files])
             for file in map(Path, files):
                 if paths.pasted() in file.parents:

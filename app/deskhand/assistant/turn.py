@@ -1,5 +1,6 @@
 """One turn: from the user's words to the steps that answer them."""
 
+from contextlib import suppress
 from pathlib import Path
 
 from deskhand.assistant import actions, context
@@ -12,11 +13,11 @@ from deskhand.assistant.phrases import Phrases
 from deskhand.assistant.plan import Step, chosen, fill, narrow, understand
 from deskhand.assistant.recall import recall
 from deskhand.events import Frontend, Message
-from deskhand.registry.manifest import format_of
 from deskhand.routing.ordinals import pointed_at
 from deskhand.routing.query import Choice, Query
 from deskhand.runtime.scope import Scope
-from deskhand.sdk import Json, SkillError
+from deskhand.sdk import Json, SkillError, dates
+from deskhand.sdk.terms import terms
 
 _SURE_OF_NEW_REQUEST = 0.9
 
@@ -79,15 +80,11 @@ class Turn:
         if not pending or "field" not in pending or pending["skill"] not in self._core.registry.enabled():
             return False
         manifest = self._core.registry.get(pending["skill"]).manifest
-        if format_of(manifest.properties.get(pending["field"], {})) != "date-time":
-            other = self._core.selector.choose(self._query, self._front.cancel, quick=True)
-            named = other.kind in ("skill", "disabled", "action") and other.name not in (
-                manifest.name,
-                "amend_request",
-                "pick_item",
-            )
-            if named and other.confidence >= _SURE_OF_NEW_REQUEST:
-                return False
+        if terms(self._query.text) == terms(self.say("dismiss")):
+            self.draft.add(self.say("dismissed"))
+            return True
+        if self._moves_on(manifest.name):
+            return False
         try:
             value = self._core.filler.answer(manifest, pending["field"], self._query, self._front.cancel)
         except SkillError:
@@ -102,6 +99,18 @@ class Turn:
         else:
             self._leave(rest)
         return True
+
+    def _moves_on(self, waiting: str) -> bool:
+        """Whether the message is a request of its own. A bare date is none, though a skill could take it."""
+        with suppress(SkillError):
+            dates.parse(self._query.text, dates.clock(self._query.context))
+            return False
+        other = self._core.selector.choose(self._query, self._front.cancel, quick=True)
+        return (
+            other.kind in ("skill", "disabled", "action")
+            and other.name not in (waiting, "amend_request", "pick_item")
+            and other.confidence >= _SURE_OF_NEW_REQUEST
+        )
 
     def _follow(self, steps: list[Step], *, begun: bool = False) -> None:
         if len(steps) > 1 and not begun:
