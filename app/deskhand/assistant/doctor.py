@@ -28,7 +28,7 @@ def _skills(core: Core) -> Iterator[Check]:
 
 def _input_method() -> Iterator[Check]:
     # PySide6 ships Qt's plugin for ibus alone; fcitx 5 answers to that protocol too.
-    if "fcitx" in os.environ.get("QT_IM_MODULE", ""):
+    if "fcitx" in (os.environ.get("QT_IM_MODULE") or os.environ.get("XMODIFIERS", "")):
         yield Check(
             "input method", False, "To type Chinese with fcitx, start Deskhand with QT_IM_MODULE=ibus."
         )
