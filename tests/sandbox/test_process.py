@@ -9,10 +9,16 @@ from deskhand.calls import Cancelled
 from deskhand.sandbox import portable, process
 from deskhand.sandbox.policy import Policy
 from deskhand.sandbox.probe import enforced
-from deskhand.sandbox.process import launch
+from deskhand.sandbox.process import Process, require_confinement
 from deskhand.sandbox.spares import Spares
 from deskhand.sdk import Denied, SkillError
 from tests.support.confined import confined, running, survivors
+
+
+def launch(command, policy, folder=None):
+    started = Process()
+    started.start_command(command, policy, folder)
+    return started
 
 
 def test_a_long_lived_command_gets_its_folders_and_environment(tmp_path):
@@ -95,7 +101,7 @@ def test_the_probe_finds_what_is_enforced(monkeypatch):
     monkeypatch.setenv("DESKHAND_LANDLOCK_ABI", "0")
     assert [check.name for check in enforced() if check.holds] == ["The kernel limits a skill's memory"]
     with pytest.raises(Denied, match="only built-in skills"):
-        launch([sys.executable], Policy())
+        require_confinement("stranger")
 
 
 def test_the_module_for_other_systems_watches_and_kills(monkeypatch):

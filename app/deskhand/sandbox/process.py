@@ -41,14 +41,6 @@ def require_confinement(name: str) -> None:
         )
 
 
-def launch(command: Sequence[str], policy: Policy, folder: Path | None = None) -> "Process":
-    """Start any program under a policy, for as long as it is needed. Talk over `stdin` and `stdout`."""
-    require_confinement(command[0])
-    process = Process()
-    process.start_command(command, policy, folder)
-    return process
-
-
 def _installed_with(program: Path) -> list[Path]:
     """A program under a prefix of its own (nvm, conda) needs its neighbours. Those in `~/bin` are private."""
     prefix = program.parent.parent

@@ -54,9 +54,8 @@ class Context:
 
     def progress(self, done: float | str = 0, total: float | None = None, note: str = "") -> None:
         """Report progress, as a count or in words, which also renews the timeout."""
-        if isinstance(done, str):
-            done, note = 0, done
-        self.request("progress", done=done, total=total, note=note)
+        count, words = (0, done) if isinstance(done, str) else (done, note)
+        self.request("progress", done=count, total=total, note=words)
 
     def show(self, text: str) -> None:
         """Show part of the reply before the call has ended."""
