@@ -78,7 +78,8 @@ class Typist:
         if not first or kinds.count("text") > max(2, 0.6 * len(kinds)):
             return
         found = self._db.sql(
-            f"SELECT {self._shape}, arg_min({cell}, n), min(n), count(*) FROM raw WHERE {cell} IS NOT NULL "
+            f"SELECT {self._shape}, arg_min({cell}, n), min(n), sum(cells) FROM "
+            f"(SELECT {cell}, min(n) AS n, count(*) AS cells FROM raw WHERE {cell} IS NOT NULL GROUP BY 1) "
             f"GROUP BY 1 ORDER BY 3 LIMIT {_MAX_SHAPES}"
         ).fetchall()
         by_kind: dict[str | None, list[Shape]] = defaultdict(list)

@@ -20,6 +20,8 @@ from deskhand.sdk.tables.sql import identifier, literal
 
 MAX_COLUMNS = 1000
 
+_SPACES = literal(" \t\r\n\u3000")
+
 
 @dataclass(frozen=True)
 class Table:
@@ -89,22 +91,53 @@ def _decimal_mark(typists: list[Typist], source: Source) -> str | None:
 def _stage(
     db: duckdb.DuckDBPyConnection, source: Source, layout: Layout, cells: list[str], file: Path
 ) -> None:
-    """Make the table `raw`, of trimmed text, through a regular CSV file: that is DuckDB's quick way in."""
-    with file.open("w", encoding="utf-8", newline="") as stream:
-        csv.writer(stream).writerows(_numbered(source, layout))
-    types = ", ".join([*(f"{cell}: 'VARCHAR'" for cell in cells), "n: 'INTEGER'"])
+    """Make the table `raw`, of trimmed text and each row's number `n`. A CSV file is DuckDB's quick way in."""
+    if not _stage_regular(db, source, layout, cells, file):
+        with file.open("w", encoding="utf-8", newline="") as stream:
+            csv.writer(stream).writerows(_numbered(source, layout))
+        _read(db, file, cells, [*cells, "n"], "n::INTEGER", "delim = ',', new_line = '\\r\\n'")
+    file.unlink()
+    db.execute(f"DELETE FROM raw WHERE coalesce({', '.join(cells)}) IS NULL")
+
+
+def _stage_regular(
+    db: duckdb.DuckDBPyConnection, source: Source, layout: Layout, cells: list[str], file: Path
+) -> bool:
+    """Text in which each line is a full row needs no pass through Python, which halves the time."""
+    if not source.text or layout.fields != len(cells) or f'{source.separator} "'.encode() in source.text:
+        return False
+    *above, body = source.text.rstrip(b"\r\n").split(b"\n", layout.start)
+    if len(above) != layout.start or any(line.count(b'"') % 2 or b"\r" in line[:-1] for line in above):
+        return False
+    file.write_bytes(body)
+    try:
+        _read(
+            db,
+            file,
+            cells,
+            cells,
+            f"row_number() OVER () + {layout.start}",
+            f"delim = {literal(source.separator)}",
+        )
+    except duckdb.InvalidInputException:
+        return False
+    return bool(db.sql("SELECT count(*) FROM raw").fetchall()[0][0] == body.count(b"\n") + 1)
+
+
+def _read(
+    db: duckdb.DuckDBPyConnection, file: Path, cells: list[str], fields: list[str], number: str, dialect: str
+) -> None:
+    types = ", ".join(f"{field}: 'VARCHAR'" for field in fields)
     tidy = (
-        f"nullif(CASE WHEN strlen({cell}) = length({cell}) AND {cell} NOT LIKE '% ' AND {cell} >= '!' THEN {cell} "
-        f"ELSE trim(replace(nfc_normalize({cell}), chr(160), ' '), e' \\t\\r\\n' || chr(12288)) END, '') AS {cell}"
+        f"nullif(CASE WHEN strlen({cell}) = length({cell}) AND {cell} NOT LIKE '% ' AND {cell} >= '!' "
+        f"THEN {cell} ELSE trim(replace(nfc_normalize({cell}), chr(160), ' '), {_SPACES}) END, '') AS {cell}"
         for cell in cells
     )
     db.execute(
-        f"CREATE TEMP TABLE raw AS FROM (SELECT n, {', '.join(tidy)} FROM read_csv({literal(file)}, header = false, "
-        f"""auto_detect = false, delim = ',', quote = '"', escape = '"', new_line = '\\r\\n', """
-        f"max_line_size = 12000000, buffer_size = 16000000, columns = {{{types}}})) "
-        f"WHERE coalesce({', '.join(cells)}) IS NOT NULL"
+        f"CREATE OR REPLACE TEMP TABLE raw AS SELECT {number} AS n, {', '.join(tidy)} "
+        f"""FROM read_csv({literal(file)}, header = false, auto_detect = false, quote = '"', escape = '"', """
+        f"{dialect}, max_line_size = 12000000, buffer_size = 16000000, columns = {{{types}}})"
     )
-    file.unlink()
 
 
 def _numbered(source: Source, layout: Layout) -> Iterator[list[str]]:
@@ -139,7 +172,7 @@ def _drop_unlabelled_total(
         f"{name} IS NULL" for name in (identifier(column.name) for column in columns) if name not in numbers
     ]
     sums = [
-        f"coalesce({name}::DOUBLE * 2 / (SELECT sum({name}) FROM {table}) BETWEEN 1 - 1e-9 AND 1 + 1e-9, {name} IS NULL)"
+        f"coalesce(abs({name}::DOUBLE * 2 / (SELECT sum({name}) FROM {table}) - 1) < 1e-9, {name} IS NULL)"
         for name in numbers
     ]
     last = f"rowid = (SELECT count(*) - 1 FROM {table}) AND rowid > 1 AND " + " AND ".join(empty)

@@ -36,6 +36,9 @@ class Source:
     """Every row from the first, empty ones too, so that they count as the user's spreadsheet counts them."""
 
     separator: str | None = None
+    text: bytes = b""
+    """Of a CSV file, in UTF-8."""
+
     hidden: bool = False
 
 
@@ -91,7 +94,7 @@ def _delimited(path: Path) -> Source:
                 "damaged_file", f"A quotation mark in {path.name} is never closed: {start}", "path"
             )
 
-    return Source(path.stem, rows, separator)
+    return Source(path.stem, rows, separator, data)
 
 
 def _fit(sample: str, separator: str) -> tuple[float, int]:
