@@ -5,9 +5,10 @@ import random
 import statistics
 import subprocess
 import sys
-import tempfile
 import time
+from concurrent.futures import ProcessPoolExecutor
 from contextlib import contextmanager
+from multiprocessing import get_context
 from pathlib import Path
 
 import psutil
@@ -15,6 +16,8 @@ from PySide6.QtCore import Qt, QTimer
 from PySide6.QtWidgets import QApplication
 
 from benchmarks.common import fresh_core, options, print_table, timed
+from deskhand import paths
+from deskhand.assistant.core import Core
 from deskhand.calls import Call, Envelope
 from deskhand.events import Message, TextWritten
 from tests.support.window import User, pause, write_pdf
@@ -24,13 +27,20 @@ _CHILD = [sys.executable, str(Path(__file__).with_name("window_start.py"))]
 _WORDS = [*(f"{a}{b}" for a in ("re", "in", "con", "pre") for b in ("port", "form", "tract", "sent")), "the"]
 _CHINESE = ["会议", "报告", "合同", "明天", "预算", "发票"]
 _REPLY = (
-    "A paragraph with **bold** words, `code` and a [link](https://example.org) that runs on for a line or two "
-    "before it ends.\n\n- one point\n- another point\n\n```python\nfor n in range(3):\n    print(n)\n```\n\n"
+    "A paragraph with **bold** words, `code` and a [link](https://example.org) that runs on for a line "
+    "or two before it ends.\n\n- one point\n- another point\n\n```python\nfor n in range(3):\n    print(n)\n```\n\n"
 )
 
 
-def fill(core, messages, calls):
+def _long_pdf():
+    return paths.pasted() / "long.pdf"
+
+
+def fill(messages, calls):
     """Chats of 20 messages, the log, and last a chat of 2,000 messages, which the window opens on."""
+    page = "\n".join(" ".join(_WORDS[:14]) for _ in range(40))
+    write_pdf(_long_pdf(), *(f"Page {n}\n{page}" for n in range(1000)))
+    core = Core()
     draw = random.Random(0)
     with core.database.write():
         for n in range(messages + 2000):
@@ -44,6 +54,7 @@ def fill(core, messages, calls):
             core.log.save(Call("calculate", {"expression": f"{n}"}, f"c{n}", envelope=done))
     core.settings.set("window.chat", chat)
     core.settings.set("window.welcomed", True)
+    core.close()
 
 
 def _until_first_line(command):
@@ -108,8 +119,8 @@ def _paste(user):
     user.ask("count the words in this")
 
 
-def _drop(user, file):
-    user.drop(file)
+def _drop(user):
+    user.drop(_long_pdf())
     assert "1000" in user.wait_for_reply().text.replace(",", "")
 
 
@@ -125,30 +136,32 @@ def _scroll(user):
 
 
 def stalls(user, calls):
-    with tempfile.TemporaryDirectory() as folder:
-        page = "\n".join(" ".join(_WORDS[:14]) for _ in range(40))
-        file = write_pdf(Path(folder, "long.pdf"), *(f"Page {n}\n{page}" for n in range(1000)))
-        for name, action in {
-            "nothing happens": lambda user: pause(1),
-            "streaming into a 2,000-message chat": _stream,
-            "pasting and sending 200 kB": _paste,
-            "dropping a 1,000-page PDF": lambda user: _drop(user, file),
-            f"scrolling {calls:,} log rows": _scroll,
-        }.items():
-            with _heartbeat(gaps := []):
-                action(user)
-            wall, cpu = (1000 * max(column) for column in zip(*gaps, strict=True))
-            yield f"Longest stall while {name}", f"{wall:.0f} ms", "50 ms", f"in CPU time: {cpu:.0f} ms"
+    for name, action in {
+        "nothing happens": lambda user: pause(1),
+        "streaming into a 2,000-message chat": _stream,
+        "pasting and sending 200 kB": _paste,
+        "dropping a 1,000-page PDF": _drop,
+        f"scrolling {calls:,} log rows": _scroll,
+    }.items():
+        with _heartbeat(gaps := []):
+            action(user)
+        wall, cpu = (1000 * max(column) for column in zip(*gaps, strict=True))
+        yield f"Longest stall while {name}", f"{wall:.0f} ms", "50 ms", f"in CPU time: {cpu:.0f} ms"
 
 
 def search(user, messages):
-    """From Enter in the search box to the list of what was found."""
-    sidebar, seconds = user.window.sidebar, []
-    for words in ("the", "report inform", "item777", "会议", "con", "预算发票", "absent"):
+    """From the end of typing to the list of what was found."""
+    sidebar = user.window.sidebar
+
+    def find(words):
         sidebar.search.setText(words)
-        seconds.append(
-            timed(lambda words=words: (sidebar.refresh(), user.wait(lambda: sidebar.searched == words)))[1]
-        )
+        sidebar.refresh()
+        user.wait(lambda: sidebar.searched == words)
+
+    seconds = [
+        timed(find, words)[1]
+        for words in ("the", "report inform", "item777", "会议", "con", "预算发票", "absent")
+    ]
     sidebar.search.clear()
     median = f"median of {len(seconds)}: {1000 * statistics.median(seconds):.0f} ms"
     yield f"Slowest search of {messages:,} messages", f"{1000 * max(seconds):.0f} ms", "100 ms", median
@@ -201,8 +214,10 @@ def main():
     args = parser.parse_args()
     if not os.environ.get("DISPLAY") and sys.platform == "linux":
         os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
-    with fresh_core(args.model) as core:
-        fill(core, args.rows, args.rows)
+    with fresh_core(args.model):
+        # In another process, so that this one's memory is the window's.
+        with ProcessPoolExecutor(1, get_context("spawn")) as filler:
+            filler.submit(fill, args.rows, args.rows).result()
         print_table(["Measure", "Result", "Limit", "Beside it"], list(measure(args)))
 
 

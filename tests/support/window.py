@@ -3,7 +3,7 @@
 import time
 from pathlib import Path
 
-from PySide6.QtCore import QEventLoop, QMimeData, QPoint, QPointF, Qt, QTimer, QUrl
+from PySide6.QtCore import QEventLoop, QMimeData, QPointF, Qt, QTimer, QUrl
 from PySide6.QtGui import QDragEnterEvent, QDropEvent
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import (
@@ -12,10 +12,10 @@ from PySide6.QtWidgets import (
     QDialog,
     QLabel,
     QLineEdit,
+    QMenu,
     QPlainTextEdit,
     QTextBrowser,
 )
-from reportlab.pdfgen.canvas import Canvas
 
 from deskhand.assistant.core import Core
 from deskhand.calls import Call, Envelope, new_id
@@ -25,6 +25,8 @@ from deskhand.ui.shell import Shell
 
 
 def write_pdf(path, *pages, password=None):
+    from reportlab.pdfgen.canvas import Canvas  # Benchmarks measure the memory of this process.
+
     canvas = Canvas(str(path), encrypt=password)
     for page in pages:
         lines = canvas.beginText(60, 760)
@@ -45,6 +47,17 @@ def words_of(widget):
     return "\n".join(
         read(part) for kind, read in readers.items() for part in widget.findChildren(kind) if part.isVisible()
     )
+
+
+def named(within, kind, name):
+    return next(widget for widget in within.findChildren(kind) if widget.accessibleName() == name)
+
+
+def fill(within, name, text):
+    line = named(within, QLineEdit, name)
+    line.selectAll()
+    QTest.keyClicks(line, text)
+    QTest.keyClick(line, Qt.Key.Key_Return)
 
 
 def pause(seconds):
@@ -142,22 +155,36 @@ class User:
         data = QMimeData()
         data.setUrls([QUrl.fromLocalFile(str(path)) for path in paths])
         target = on or self.pane.composer.editor
-        point = target.mapTo(self.window, QPoint(8, 8))
+        point = target.mapTo(self.window, QPointF(8, 8))
         how = (
             Qt.DropAction.CopyAction | Qt.DropAction.MoveAction,
             data,
             Qt.MouseButton.LeftButton,
             Qt.KeyboardModifier.NoModifier,
         )
-        for event in (QDragEnterEvent(point, *how), QDropEvent(QPointF(point), *how)):
+        for event in (QDragEnterEvent(point, *how), QDropEvent(point, *how)):
             QApplication.sendEvent(self.window.windowHandle(), event)
         return event
+
+    def choose(self, text):
+        """An item of the open menu, by how it starts."""
+        menu = self.find(QMenu)
+        menu.close()
+        next(item for item in menu.actions() if item.text().startswith(text)).trigger()
 
     def save_as(self, path):
         dialog = self.dialog()
         dialog.findChild(QLineEdit, "fileNameEdit").setText(str(path))
         dialog.accept()
         self.wait(lambda: path.exists() and path.stat().st_size)
+
+    @property
+    def logged(self):
+        """The log panel's rows: skill, status and depth."""
+        entries = self.window.log.entries
+        return [
+            (entry.skill, entry.status, depth) for entry, depth in map(entries.at, range(entries.rowCount()))
+        ]
 
     def run(self, skill, **arguments):
         """As the skill's form does."""

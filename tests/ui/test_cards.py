@@ -9,6 +9,7 @@ from deskhand.ui.chat.citations import PageDialog
 from deskhand.ui.chat.picture import Picture
 from deskhand.ui.chat.receipt import without_repeats
 from deskhand.ui.chat.skill_picker import SkillPicker
+from deskhand.ui.kit.dialogs import Reader
 from tests.support.window import words_of, write_pdf
 
 
@@ -67,6 +68,7 @@ def test_a_picture_is_shown_and_its_undo_works_after_a_restart(user):
     user.click("Undo")
     user.wait_for_reply()
     assert not made.exists()
+    user.wait(lambda: not user.buttons("Undo"))
 
 
 @pytest.mark.parametrize("answer", ["Allow", "Cancel", "Stop"])
@@ -82,14 +84,37 @@ def test_a_move_is_previewed_and_happens_only_if_allowed(user, tmp_path, answer)
 
 
 def test_a_citation_opens_its_page(user, tmp_path):
-    file = write_pdf(tmp_path / "lease.pdf", "Cover", "The rent is due on Mondays.")
+    file = write_pdf(
+        tmp_path / "lease.pdf", "Cover", "\n".join(["Terms."] * 45 + ["The rent is due on Mondays."])
+    )
     user.exchange("when?", "Mondays.", citations=[{"file": str(file), "page": 2, "quote": "due on Mondays"}])
     user.click("lease.pdf, page 2")
-    page = user.find(Picture, user.dialog(PageDialog)).grab().toImage()
-    colours = (
-        page.pixelColor(x, y) for x in range(0, page.width(), 3) for y in range(0, page.height() // 4, 3)
-    )
-    assert any(colour.saturation() > 40 for colour in colours)
+    page = user.find(Picture, user.dialog(PageDialog))
+
+    def marked_in_sight():
+        seen = page.grab(page.visibleRegion().boundingRect()).toImage().scaled(100, 200)
+        return any(
+            seen.pixelColor(x, y).saturation() > 40 for x in range(seen.width()) for y in range(seen.height())
+        )
+
+    user.wait(marked_in_sight)
+
+
+def test_a_tie_is_settled_by_a_button_which_then_goes(user, write_skill):
+    write_skill("ring_bell", "def run(args, ctx): return {'text': 'Ding.'}")
+    offers = [{"label": name, "action": "choose", "skill": name} for name in ("calculate", "ring_bell")]
+    user.exchange("make some noise", "Which?", offers=offers, pending={"kind": "question"})
+    user.click("Ring bell")
+    assert user.wait_for_reply().text == "Ding."
+    assert not user.buttons("Calculate")
+
+
+def test_all_of_a_long_text_can_be_read(user):
+    text = "line\n" * 1000 + "x" * 12_000 + "\nThe end."
+    user.exchange("read", "Done.", {"text": text})
+    user.click("Show all")
+    user.see("The end.", user.dialog())
+    assert "".join(user.find(Reader).toPlainText().split()) == "".join(text.split())
 
 
 def test_wrong_skill_runs_the_one_picked(user, write_skill):

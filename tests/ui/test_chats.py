@@ -8,9 +8,9 @@ from deskhand.events import Message, TextWritten
 from tests.support.window import words_of
 
 
-def titles(user):
-    chats = user.window.sidebar.list
-    return [chats.item(at).text() for at in range(chats.count())]
+def lists(user, *texts):
+    """Wait for the sidebar to hold these, headings included."""
+    user.wait(lambda: tuple(line.text for line in user.window.sidebar.lines) == texts)
 
 
 def long_chat(user, count):
@@ -26,6 +26,7 @@ def long_chat(user, count):
 def test_rename_pin_delete_and_undo(user):
     older = user.exchange("older", "a").chat
     user.exchange("newer", "b")
+    lists(user, "Today", "newer", "older")
     user.press("Alt+Down")
     assert user.pane.chat == older
     user.press("F2")
@@ -33,11 +34,12 @@ def test_rename_pin_delete_and_undo(user):
     QTest.keyClicks(line, "Taxes")
     QTest.keyClick(line, Qt.Key.Key_Return)
     user.press("Ctrl+P")
-    assert titles(user) == ["Taxes", "newer"]
+    lists(user, "Pinned", "Taxes", "Today", "newer")
     user.press("Ctrl+Shift+D")
-    assert titles(user) == ["newer"]
+    lists(user, "Today", "newer")
     user.click("Undo")
-    assert (titles(user), user.pane.chat) == (["Taxes", "newer"], older)
+    lists(user, "Pinned", "Taxes", "Today", "newer")
+    assert user.pane.chat == older
     user.press("Ctrl+Shift+D")
     user.click("Dismiss")
     user.wait(lambda: not user.core.chats.messages(older))
@@ -49,8 +51,8 @@ def test_search_leads_to_an_old_message_and_back_to_the_latest(user):
         user.core.chats.add(Message(chat, "user", f"later {n}", f"r{n}"))
     user.window.new_chat()
     user.window.sidebar.search.setText("会议")
-    user.wait(lambda: titles(user) == ["我们的会议在周三"])
-    user.window.sidebar.list.setCurrentRow(0)
+    lists(user, "the start", "我们的会议在周三")
+    QTest.keyClick(user.window.sidebar.search, Qt.Key.Key_Return)
     user.see("我们的会议在周三", user.pane)
     user.click("Latest messages")
     user.see("later 29", user.pane)
@@ -71,7 +73,19 @@ def test_editing_and_regenerating_lose_nothing_after_a_restart(user):
         "first wording, better"
     ] * 2
     assert [m.text for m in user.core.chats.messages(original.id)] == ["first wording", "first answer"]
-    assert original.draft == "a draft"
+    user.pane.open(original.id)
+    assert user.pane.composer.draft.text == "a draft"
+
+
+def test_older_chats_are_listed_as_the_user_scrolls_to_them(user):
+    with user.core.database.write():
+        for n in range(100):
+            user.core.chats.add(Message(user.core.chats.create(), "user", f"chat {n}", f"r{n}", created=n))
+    sidebar = user.window.sidebar
+    lists(user, "Earlier", *(f"chat {n}" for n in range(99, 39, -1)))
+    sidebar.list.scrollToBottom()
+    lists(user, "Earlier", *(f"chat {n}" for n in range(99, -1, -1)))
+    assert sidebar.list.verticalScrollBar().value() > 0
 
 
 def test_export(user, tmp_path):

@@ -1,12 +1,11 @@
-from pathlib import Path
-
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QImage, QInputMethodEvent
+from PySide6.QtGui import QFont, QImage, QInputMethodEvent, QPainter
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QLineEdit
 
 from deskhand import paths
 from deskhand.ui.chat.cards import TextCard
+from deskhand.ui.chat.draft import Draft
 from deskhand.ui.chat.form import SkillForm
 from tests.support.window import words_of, write_pdf
 
@@ -59,14 +58,15 @@ def test_a_200_kb_paste_is_never_laid_out_and_is_kept_whole(user):
     assert len(words_of(user.pane.conversation)) < 5000
 
 
-def test_each_chat_keeps_its_draft_over_a_restart(user):
+def test_each_chat_keeps_its_draft_over_a_restart(user, tmp_path):
     user.pane.composer.editor.insertPlainText("for a new chat")
     user.exchange("hi", "hello")
     user.pane.composer.editor.insertPlainText("未完成")
+    user.drop(tmp_path / "sales.csv")
     user.restart()
-    assert user.pane.composer.text == "未完成"
+    assert user.pane.composer.draft == Draft("未完成", [str(tmp_path / "sales.csv")])
     user.press("Ctrl+N")
-    assert user.pane.composer.text == "for a new chat"
+    assert user.pane.composer.draft == Draft("for a new chat")
 
 
 def test_a_message_waits_its_turn_and_stop_ends_only_the_running_one(user):
@@ -93,7 +93,13 @@ def test_a_refused_message_comes_back_to_the_box(user, monkeypatch):
     monkeypatch.setattr("deskhand.assistant.assistant.MAX_MESSAGE_CHARS", 5)
     user.say("far too long")
     user.see("A message holds up to 5 characters")
-    assert user.pane.composer.text == "far too long"
+    assert user.pane.composer.draft.text == "far too long"
+    chat = user.pane.chat
+    user.say("")
+    user.window.new_chat()
+    user.wait(lambda: not user.session.jobs.running)
+    user.pane.open(chat)
+    assert user.pane.composer.draft.text == "far too long"
 
 
 def test_a_dropped_pdf_is_read_with_no_model_and_never_moved(user, tmp_path):
@@ -127,18 +133,28 @@ def test_a_protected_pdf_asks_for_a_password_that_is_not_stored(user, tmp_path, 
     assert not [file for file in home.rglob("*") if file.is_file() and b"open-sesame" in file.read_bytes()]
 
 
-def test_dropped_folders_and_pasted_screenshots_are_attached(user, tmp_path):
-    user.drop(tmp_path)
-    image = QImage(40, 20, QImage.Format.Format_RGB32)
+def test_dropped_folders_and_tables_go_with_the_next_message(user, tmp_path):
+    user.drop(tmp_path, tmp_path / "sales.csv", tmp_path / "wrong.csv")
+    user.click("Remove")
+    user.ask("hello")
+    assert user.core.chats.messages(user.pane.chat)[0].attachments == [
+        str(tmp_path),
+        str(tmp_path / "sales.csv"),
+    ]
+
+
+def test_a_pasted_screenshot_is_read(user):
+    image = QImage(520, 90, QImage.Format.Format_RGB32)
     image.fill(Qt.GlobalColor.white)
+    with QPainter(image) as painter:
+        painter.setFont(QFont("sans-serif", 28))
+        painter.drawText(image.rect(), Qt.AlignmentFlag.AlignCenter, "Invoice 4821")
     QApplication.clipboard().setImage(image)
     user.pane.composer.editor.paste()
-    user.wait(lambda: len(user.pane.composer.attachments) == 2)
-    user.say("hello")
-    user.wait_for_reply()
-    folder, screenshot = map(Path, user.core.chats.messages(user.pane.chat)[0].attachments)
-    assert (folder, screenshot.parent) == (tmp_path, paths.pasted())
-    assert QImage(str(screenshot)).size() == image.size()
+    [screenshot] = user.wait(lambda: user.pane.composer.attachments)
+    assert screenshot.parent == paths.pasted()
+    user.ask("")
+    assert "4821" in user.find(TextCard).preview.toPlainText()
 
 
 def test_slash_opens_a_form_that_checks_its_values_and_runs(user, write_skill):

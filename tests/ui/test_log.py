@@ -2,16 +2,12 @@ from deskhand.calls import Call, Envelope
 from deskhand.ui.kit.table import ROOT
 
 
-def listed(user):
-    return [(entry.skill, entry.status, depth) for entry, depth in user.window.log.entries.rows]
-
-
 def test_a_call_shows_while_it_runs_and_stop_ends_it(user, write_skill):
     write_skill("spin_forever", "import time\ndef run(args, ctx): time.sleep(600)", timeout=600)
     user.run("spin_forever")
-    user.wait(lambda: listed(user) == [("spin_forever", "running", 0)])
+    user.wait(lambda: user.logged == [("spin_forever", "running", 0)])
     user.press("Esc")
-    user.wait(lambda: listed(user) == [("spin_forever", "cancelled", 0)])
+    user.wait(lambda: user.logged == [("spin_forever", "cancelled", 0)])
     user.see("Stopped", user.window.log)
 
 
@@ -23,15 +19,15 @@ def test_steps_nest_filters_narrow_and_a_reply_leads_to_its_calls(user):
     for step in ("read_document", "save_note"):
         log.save(Call(step, {}, "other", parent=flow.id, envelope=Envelope("ok")))
     steps, own = [("read_document", "ok", 1), ("save_note", "ok", 1)], ("own_skill", "ok", 0)
-    user.wait(lambda: listed(user) == [("digest_report", "error", 0), *steps, own])
+    user.wait(lambda: user.logged == [("digest_report", "error", 0), *steps, own])
     user.see("A step failed.", panel)
     panel.skill.setText("Save n")
-    assert listed(user) == steps[1:]
+    assert user.logged == steps[1:]
     panel.skill.clear()
     panel.status.setCurrentText("Failed")
-    assert listed(user) == [("digest_report", "error", 0)]
+    assert user.logged == [("digest_report", "error", 0)]
     user.click("Own skill")
-    assert listed(user) == [own]
+    assert user.logged == [own]
     user.wait(lambda: panel.shown.request == reply.request)
     user.see("42", panel)
 
@@ -41,7 +37,7 @@ def test_the_log_is_read_a_page_at_a_time(user):
         for n in range(450):
             user.core.log.save(Call(f"skill_{n}", {}, "r", envelope=Envelope("ok")))
     entries = user.window.log.entries
-    user.wait(lambda: len(entries.rows) == 200)
+    user.wait(lambda: entries.rowCount() == 200)
     while entries.canFetchMore(ROOT):
         entries.fetchMore(ROOT)
-    assert [skill for skill, _, _ in listed(user)] == [f"skill_{n}" for n in reversed(range(450))]
+    assert [skill for skill, _, _ in user.logged] == [f"skill_{n}" for n in reversed(range(450))]

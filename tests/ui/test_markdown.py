@@ -64,6 +64,12 @@ def test_a_code_block_is_copied_as_written(shown):
     assert QApplication.clipboard().text() == "if a < b:\n    print('&amp;')" == parts(view)[1].toPlainText()
 
 
+def test_code_is_coloured_once_its_lexer_is_ready(shown, qtbot):
+    [text] = parts(view := shown("```ruby\ndef a; end\n```"))
+    qtbot.waitUntil(lambda: "font-weight:700" in text.toHtml(), timeout=60_000)
+    assert plain(view) == "def a; end"
+
+
 def test_streaming_gives_the_same_text_and_redraws_only_the_end(shown):
     source = "".join(
         f"Part **{n}** {'of it ' * 40}end.\n\n```\ncode {n}\n\nmore\n```\n\n- a\n- b\n\n" for n in range(12)

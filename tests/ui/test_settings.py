@@ -1,10 +1,4 @@
-import ast
-import json
-from pathlib import Path
-from string import Formatter
-
 from PySide6.QtCore import Qt
-from PySide6.QtTest import QTest
 from PySide6.QtWidgets import (
     QAbstractButton,
     QAbstractItemView,
@@ -14,26 +8,12 @@ from PySide6.QtWidgets import (
     QPlainTextEdit,
 )
 
-import deskhand.ui
-from deskhand import paths
 from deskhand.engine.engine import Engine
-from deskhand.registry.consent import WORDINGS
 from deskhand.sdk import SkillError
 from deskhand.ui.kit.table import Table
 from deskhand.ui.welcome import Welcome
 from tests.support.keyring import fake_keyring
-from tests.support.window import words_of
-
-
-def named(page, kind, name):
-    return next(widget for widget in page.findChildren(kind) if widget.accessibleName() == name)
-
-
-def fill(page, name, text):
-    line = named(page, QLineEdit, name)
-    line.selectAll()
-    QTest.keyClicks(line, text)
-    QTest.keyClick(line, Qt.Key.Key_Return)
+from tests.support.window import fill, named, words_of
 
 
 def test_first_run_offers_a_model_shows_progress_and_says_why_it_failed(newcomer, monkeypatch):
@@ -52,9 +32,33 @@ def test_first_run_offers_a_model_shows_progress_and_says_why_it_failed(newcomer
     user.click("Pause", welcome)
     user.see("The connection was cut.", welcome)
     user.click("What is 17.5% of 2340?", welcome)
-    assert user.pane.composer.text == "What is 17.5% of 2340?"
+    assert user.pane.composer.draft.text == "What is 17.5% of 2340?"
     user.restart()
     assert not user.window.findChildren(Welcome)
+
+
+def test_a_model_that_the_hub_refuses_is_named_and_models_are_switched_and_removed(user, monkeypatch):
+    def get(engine, model, progress, cancel):
+        for entry in engine.catalogue()[-2:]:
+            entry.path.parent.mkdir(parents=True, exist_ok=True)
+            entry.path.write_bytes(b"GGUF")
+        return entry.path
+
+    monkeypatch.setattr(Engine, "get", get)
+    monkeypatch.setattr(Engine, "start", lambda engine: None)
+    models = user.core.models
+    *_, larger, smallest = models.catalogue()
+    user.session.downloads.get()
+    user.see(f"{models.recommended().title} could not be downloaded")
+    user.wait(lambda: not user.session.downloads.progress)
+    assert models.selected == smallest.id
+    page = user.window.open_settings("models").page
+    user.click("Use", page)
+    user.wait(lambda: models.selected == larger.id)
+    user.click(f"Remove {smallest.title}", page)
+    user.click("Remove")
+    user.wait(lambda: not smallest.path.exists())
+    assert larger.path.exists()
 
 
 def test_a_file_that_is_no_model_is_refused(user, tmp_path):
@@ -76,22 +80,6 @@ def test_a_sign_stands_while_text_goes_to_another_machine(user):
     fill(page, "Server", "nonsense")
     user.see("takes an http or https address")
     assert user.core.settings.get("endpoint.url") == "http://localhost:8080/v1"
-
-
-def test_consent_shows_the_permissions_and_a_broken_skill_its_error(user, write_skill):
-    write_skill(
-        "post_it", "def run(args, ctx): ...", permissions={"hosts": ["api.example.org"], "network": "direct"}
-    )
-    write_skill("no_code")
-    page = user.window.open_settings("skills").page
-    user.see("there is no executor.py", page)
-    for answer in ("Cancel", "Allow"):
-        assert "post_it" not in user.core.registry.enabled() and not page.switches["post_it"].isChecked()
-        user.click("Post it", page)
-        consent = user.dialog()
-        assert "Reach api.example.org" in words_of(consent) and "is not checked" in words_of(consent)
-        user.click(answer, consent)
-    user.wait(lambda: "post_it" in user.core.registry.enabled() and page.switches["post_it"].isChecked())
 
 
 def test_a_secret_goes_to_the_keyring_and_leaves_the_screen(newcomer, monkeypatch):
@@ -136,7 +124,7 @@ def test_theme_and_language_change_at_once_and_keep_the_draft(user):
     assert QApplication.palette().window().color().lightness() < 50
     named(page, QComboBox, "Language").setCurrentText("简体中文")
     user.see("需要我做什么？")
-    assert user.pane.composer.text == "draft"
+    assert user.pane.composer.draft.text == "draft"
 
 
 def test_every_control_has_an_accessible_name(user):
@@ -152,24 +140,3 @@ def test_every_control_has_an_accessible_name(user):
                 if c.isVisible() and c.focusPolicy() & Qt.FocusPolicy.TabFocus
             ]
             assert [control for control in reachable if not control.accessibleName()] == []
-
-
-def test_every_phrase_is_translated_with_the_same_fields():
-    chinese = json.loads((paths.bundled("resources") / "translations/zh_CN.json").read_bytes())
-    phrases = {
-        node.args[0].value
-        for path in Path(deskhand.ui.__file__).parent.rglob("*.py")
-        for node in ast.walk(ast.parse(path.read_bytes()))
-        if isinstance(node, ast.Call) and getattr(node.func, "id", None) == "tr"
-    }
-    phrases |= set(WORDINGS.values())
-    skills = [path.parent.name for path in paths.bundled("skills").glob("*/skill.yaml")]
-    assert (
-        phrases.union(*({f"name:{skill}", f"description:{skill}"} for skill in skills)) - set(chinese)
-        == set()
-    )
-
-    def fields(text):
-        return {name for _, name, _, _ in Formatter().parse(text) if name}
-
-    assert [phrase for phrase in phrases if fields(phrase) != fields(chinese[phrase])] == []

@@ -9,10 +9,6 @@ The last keeper left in 1988, and the tower is now a museum.
 About twelve thousand people climb its stairs each summer."""
 
 
-def logged(user):
-    return [entry.skill for entry, depth in user.window.log.entries.rows if not depth]
-
-
 @pytest.mark.model
 def test_drop_summarize_switch_off_and_restart(user, tmp_path):
     user.drop(write_pdf(tmp_path / "lighthouse.pdf", REPORT))
@@ -23,7 +19,9 @@ def test_drop_summarize_switch_off_and_restart(user, tmp_path):
     [call] = user.core.log.of_request(summary.request, nested=False)
     assert (call.skill, call.status) == ("summarize_text", "ok")
     assert "lighthouse" in call.data["text"].lower()
-    user.wait(lambda: logged(user) == ["summarize_text", "read_document"])
+    user.wait(
+        lambda: [skill for skill, _, depth in user.logged if not depth] == ["summarize_text", "read_document"]
+    )
     user.see("Candidates", user.window.log)
 
     settings = user.window.open_settings("skills")

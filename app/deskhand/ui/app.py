@@ -11,11 +11,9 @@ from PySide6.QtWidgets import QApplication
 from deskhand.sdk import SkillError
 from deskhand.ui.desktop.instance import Instance
 from deskhand.ui.kit.dialogs import inform
+from deskhand.ui.kit.interpreter import keep_responsive
 from deskhand.ui.kit.language import tr, use_language
 from deskhand.ui.kit.theme import icon, use_theme
-
-_SWITCH_SECONDS = 0.0005
-"""The window's thread waits this long for a busy worker each time that Qt calls back into Python."""
 
 
 def application() -> QApplication:
@@ -29,7 +27,7 @@ def application() -> QApplication:
     font = app.font()
     font.setPointSizeF(max(10, font.pointSizeF()))
     app.setFont(font)
-    sys.setswitchinterval(_SWITCH_SECONDS)
+    keep_responsive()
     return app
 
 

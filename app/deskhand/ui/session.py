@@ -1,6 +1,7 @@
 """What every screen shares: the core, background work, and news of what changed."""
 
 import threading
+from importlib import import_module
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -47,8 +48,12 @@ class Session(QObject):
         QFileSystemWatcher([f"{core.database.path}-wal"], self).fileChanged.connect(self._written)
 
     def start(self) -> None:
-        self.tasks.run(self, self._started_assistant, failed=self.failed.emit)
+        self.tasks.run(self, self._prepare, failed=self.failed.emit)
         self.jobs.resume()
+
+    def _prepare(self) -> None:
+        self._started_assistant()
+        import_module("deskhand.ui.settings.dialog")  # Or opening Settings would wait for it.
 
     def _started_assistant(self) -> "Assistant":
         from deskhand.assistant.assistant import Assistant

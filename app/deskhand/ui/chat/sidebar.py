@@ -37,7 +37,8 @@ def _period(chat: Chat) -> str:
 
 
 def _excerpt(text: str, words: str) -> str:
-    start = max(0, text.lower().find(words.lower().split()[0]) - 8)
+    found = max(0, text.lower().find(words.lower().split()[0]))
+    start = 0 if found < 12 else text.find(" ", found - 12, found) + 1 or found - 4
     return "…" * bool(start) + " ".join(text[start : start + 160].split())
 
 

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from PySide6.QtCore import QAbstractTableModel, QModelIndex, QObject, QPersistentModelIndex, Qt
+from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QAbstractItemView, QHeaderView, QTableView
 
 from deskhand.ui.kit.controls import tip
@@ -77,8 +78,14 @@ class Table(RowView):
         self.horizontalHeader().setFixedHeight(ROW_HEIGHT)
         # Qt's own measuring asks the model about a thousand rows, which takes far too long.
         measure = self.fontMetrics().horizontalAdvance
+        self._widths = []
         for at, heading in enumerate(columns[:60]):
             cells = [heading, *(row[at] for row in rows[:20] if at < len(row))]
-            widest = max(measure(cell_text(cell)[:60]) for cell in cells)
-            self.setColumnWidth(at, min(300, widest + 32))
+            self._widths.append(min(300, max(measure(cell_text(cell)[:60]) for cell in cells) + 32))
         self.setFixedHeight((min(len(rows), in_sight) + 1) * ROW_HEIGHT + 12)
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        super().resizeEvent(event)
+        scale = max(1, self.viewport().width() / (sum(self._widths) or 1))
+        for at, width in enumerate(self._widths):
+            self.setColumnWidth(at, int(width * scale))

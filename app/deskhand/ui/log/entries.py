@@ -1,7 +1,8 @@
-"""The log as a model that reads a page at a time."""
+"""The log as a model that reads a page at a time, however long it is."""
 
 from collections import defaultdict
 from collections.abc import Iterator
+from functools import lru_cache
 from typing import Any
 
 from PySide6.QtCore import QAbstractTableModel, QObject, Qt
@@ -49,8 +50,11 @@ class Entries(QAbstractTableModel):
         self._log = log
         self._filters: Json = {}
         self._first_page: list[Entry] = []
-        self._before: int | None = None
-        self.rows: list[tuple[Entry, int]] = []
+        self._ends: list[int] = []
+        """The last entry of each full page that has been reached. Only a few pages are held."""
+
+        self._count = 0
+        self._page = lru_cache(maxsize=4)(self._read)
 
     def load(self, **filters: Any) -> bool:
         """Go back to the newest page. False if that changes nothing."""
@@ -58,33 +62,53 @@ class Entries(QAbstractTableModel):
         if (page, filters) == (self._first_page, self._filters):
             return False
         self.beginResetModel()
-        self._first_page, self._filters, self.rows = page, filters, []
+        self._first_page, self._filters, self._ends, self._count = page, filters, [], 0
+        self._page.cache_clear()
         self._take(page)
         self.endResetModel()
         return True
 
+    def _entries(self, page: int) -> list[Entry]:
+        if not page:
+            return self._first_page
+        return self._log.entries(**self._filters, before=self._ends[page - 1], limit=_PAGE)
+
+    def _read(self, page: int) -> list[tuple[Entry, int]]:
+        return _nested(self._entries(page))
+
     def _take(self, page: list[Entry]) -> None:
-        self.rows += _nested(page)
-        self._before = page[-1].number if len(page) == _PAGE else None
+        self._count += len(page)
+        if len(page) == _PAGE:
+            self._ends.append(page[-1].number)
+
+    def at(self, row: int) -> tuple[Entry, int]:
+        """An entry and its depth. Erasing a chat can shorten a page until the next load."""
+        rows = self._page(row // _PAGE) or self._page(0)
+        return rows[min(row % _PAGE, len(rows) - 1)]
+
+    def row_of(self, call: str | None) -> int:
+        """In the newest page; or else 0."""
+        return next((row for row, (entry, _) in enumerate(self._page(0)) if entry.id == call), 0)
 
     def canFetchMore(self, parent: Index = ROOT) -> bool:
-        return self._before is not None
+        return 0 < self._count == _PAGE * len(self._ends)
 
     def fetchMore(self, parent: Index = ROOT) -> None:
-        page, self._before = self._log.entries(**self._filters, before=self._before, limit=_PAGE), None
-        if page:
-            self.beginInsertRows(ROOT, len(self.rows), len(self.rows) + len(page) - 1)
+        if page := self._entries(len(self._ends)):
+            self.beginInsertRows(ROOT, self._count, self._count + len(page) - 1)
             self._take(page)
             self.endInsertRows()
+        else:
+            self._ends.pop()
 
     def rowCount(self, parent: Index = ROOT) -> int:
-        return len(self.rows)
+        return self._count
 
     def columnCount(self, parent: Index = ROOT) -> int:
         return 3
 
     def data(self, index: Index, role: int = _Role.DisplayRole) -> Any:
-        (entry, depth), column = self.rows[index.row()], index.column()
+        (entry, depth), column = self.at(index.row()), index.column()
         if role == _Role.DisplayRole:
             if column == 0:
                 return f"{'   ' * (depth - 1)}{'↳ ' * bool(depth)}{title_of(entry.skill)}"

@@ -73,10 +73,8 @@ class LogPanel(Panel):
     def _load(self) -> None:
         typed = self.skill.text().strip().lower().replace(" ", "_")
         if self.entries.load(skill=typed, status=self.status.currentData(), request=self._request):
-            picked = self._picked
-            ids = [entry.id for entry, _ in self.entries.rows]
-            if ids:
-                self.view.selectRow(ids.index(picked) if picked in ids else 0)
+            if self.entries.rowCount():
+                self.view.selectRow(self.entries.row_of(self._picked))
             else:
                 self._wanted = None
                 self._show(None)
@@ -84,19 +82,20 @@ class LogPanel(Panel):
     def _pick(self, index: QModelIndex) -> None:
         if not index.isValid():
             return
-        entry = self.entries.rows[index.row()][0]
+        entry, _ = self.entries.at(index.row())
         self._picked = entry.id if index.row() else None
         if (wanted := (entry.id, entry.status)) != self._wanted:
             self._wanted = wanted
             log = self._session.core.log
+            self.view.show()
             self._session.tasks.latest(self, lambda: log.get(entry.id), self._show)
 
     def redraw(self) -> None:
         self._show(self.shown)
 
     def _show(self, call: Call | None) -> None:
-        self.shown = call = call if self.entries.rows else None
-        self.view.setVisible(bool(self.entries.rows))
+        self.shown = call = call if self.entries.rowCount() else None
+        self.view.setVisible(self.entries.rowCount() > 0)
         hint = tr("Each call to a skill appears here as it happens, with why it was chosen.")
         if self.skill.text() or self.status.currentIndex():
             hint = tr("Nothing found")
