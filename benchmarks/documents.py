@@ -18,10 +18,15 @@ PARTS = {
 def main():
     parser = options(__doc__, sample=32)
     parser.add_argument("--only", nargs="+", choices=PARTS, default=list(PARTS))
-    parser.add_argument("--baseline-questions", type=int, default=5, help="about 12 s each")
-    parser.add_argument("--summaries", type=int, default=1, help="long items, shortest first: 3 to 10 minutes each")
+    parser.add_argument("--baseline-questions", type=int, default=8, help="about 7 s each")
+    parser.add_argument(
+        "--summaries", type=int, default=2, help="long items, shortest first: 2 to 7 minutes each"
+    )
     args = parser.parse_args()
-    print_table(["Measure", "Target", "Deskhand", "Baseline"], (row for part in args.only for row in PARTS[part](args)))
+    print_table(
+        ["Measure", "Target", "Deskhand", "Baseline"],
+        (row for part in args.only for row in PARTS[part](args)),
+    )
 
 
 if __name__ == "__main__":

@@ -5,24 +5,28 @@ import itertools
 import logging
 import random
 import statistics
+import tempfile
 import time
 import unicodedata
 from collections import Counter
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
 from pathlib import Path
 from types import SimpleNamespace
+from unittest.mock import patch
 
 import numpy as np
 import pdfplumber
 import psutil
-from tests.support.documents import prose_pdf
 
 from benchmarks.common import fresh_core, read_lines, timed
 from deskhand import paths
 from deskhand.documents.passages import WORDS
-from deskhand.documents.search import Shelf, candidates
+from deskhand.documents.store import signature
 from deskhand.runtime.exchange import data_of
 from deskhand.runtime.scope import Scope
+from tests.support.callers import caller_for
+from tests.support.documents import prose_pdf, text_file
 
 logging.getLogger("pdfminer").setLevel(logging.ERROR)
 
@@ -112,7 +116,9 @@ def large_pdf(args):
     paragraphs = _invented_prose(5000, 100)
     with fresh_core() as core, ThreadPoolExecutor(1) as pool:
         pages = ["\n\n".join(paragraphs[at : at + 5]) for at in range(0, 5000, 5)]
-        path = prose_pdf(paths.private_folder(paths.home() / "large") / "large.pdf", pages, "Report, page {page}")
+        path = prose_pdf(
+            paths.private_folder(paths.home() / "large") / "large.pdf", pages, "Report, page {page}"
+        )
         _rested(core)
 
         def ready():
@@ -123,26 +129,51 @@ def large_pdf(args):
         work = pool.submit(timed, ready)
         while not work.done():
             for parser in parsers:
-                try:
+                with suppress(psutil.Error):
                     peak = max(peak, parser.memory_info().rss)
-                except psutil.Error:
-                    continue
             time.sleep(0.02)
-    yield "1,000 pages, ready for a question", "5 s, 500 MB", f"{work.result()[1]:.1f} s, {peak / 1e6:.0f} MB", ""
+    yield (
+        "1,000 pages, ready for a question",
+        "5 s, 500 MB",
+        f"{work.result()[1]:.1f} s, {peak / 1e6:.0f} MB",
+        "",
+    )
+
+
+class _Reranking(Exception):
+    """Stops the clock."""
+
+
+def _fill(core, folder, paragraphs):
+    """A hundred passages a file. The stored vectors are random, since embedding them takes an hour."""
+    index, encoder, chance = core.library.index, core.models.encoder, np.random.default_rng(0)
+    documents = []
+    for at in range(0, len(paragraphs), 100):
+        text = "\n\n".join(paragraphs[at : at + 100])
+        path = Path(text_file(folder / f"{at}.txt", text))
+        documents.append(index.link(path, signature(path.stat()), path.name))
+        index.keep(documents[-1], 1, {1: text})
+        index.add(documents[-1])
+    width = encoder.embed(["loaded"]).shape[1]
+    noise = SimpleNamespace(
+        key=encoder.key, embed=lambda texts, cancel: chance.normal(0, width**-0.5, (len(texts), width))
+    )
+    assert index.embed_some(noise, documents, 2 * len(paragraphs)) == len(paragraphs)
+    core.library.add(folder)
 
 
 def large_library(args):
-    """The stored vectors are random, since embedding them takes an hour; each query is really embedded."""
+    """From the skill's request to the reranker: the check for changed files, keywords, and embedding."""
     paragraphs = _invented_prose(100_000, WORDS - 10)
-    with fresh_core() as core:
-        index, encoder, chance = core.library.index, core.models.encoder, np.random.default_rng(0)
-        names = {index.add_text("\n\n".join(paragraphs[at : at + 100])): "" for at in range(0, 100_000, 100)}
-        width = encoder.embed(["loaded"]).shape[1]
-        noise = SimpleNamespace(
-            key=encoder.key, embed=lambda texts, cancel: chance.normal(0, width**-0.5, (len(texts), width))
-        )
-        assert index.embed_some(noise, names, 200_000) == 100_000
-        questions = [" ".join(paragraph.split()[:10]) for paragraph in paragraphs[::2000]]
-        first, *rest = (timed(candidates, question, Shelf(index, names), encoder)[1] * 1000 for question in questions)
+    with fresh_core() as core, tempfile.TemporaryDirectory() as temporary:
+        folder = Path(temporary).resolve()
+        _fill(core, folder / "library", paragraphs)
+        caller = caller_for(folder / "scratch", {"documents": True})
+
+        def search(paragraph):
+            with patch.object(core.models.encoder, "rerank", side_effect=_Reranking), suppress(_Reranking):
+                core.library.serve(caller, {"op": "search", "query": " ".join(paragraph.split()[:10])})
+
+        first, *rest = (timed(search, paragraph)[1] * 1000 for paragraph in paragraphs[::2000])
     figures = f"median {statistics.median(rest):.0f} ms, slowest {max(rest):.0f} ms, first {first:.0f} ms"
-    yield "100,000 passages, search before reranking", "150 ms", figures, ""
+    yield "100,000 passages in 1,000 files, search before reranking", "150 ms", figures, ""

@@ -8,7 +8,7 @@ from deskhand.sdk.prose.sentences import flat, tokens_for
 from .evidence import best_quote, grounded, reply
 
 _PROMPTS = prompts_beside(__file__)
-_ANSWER_WORDS = 22
+_ANSWER_WORDS = 14
 
 
 def run(args: Json, ctx: Context) -> Json:
@@ -19,27 +19,31 @@ def run(args: Json, ctx: Context) -> Json:
     found = ctx.request("documents", op="search", query=question, paths=paths)
     if not found["documents"] and not found["unread"]:
         raise SkillError("no_documents", say["nothing"], "paths")
-    result = {
+    silent = {
         "text": say["silent"],
         "answered": False,
         "citations": [],
         "source": "",
         "unread": found["unread"],
     }
-    if closest := found["closest"]:
-        return result | {
+
+    def pointing_to(closest: Json) -> Json:
+        return silent | {
             "text": say["closest"].format(text=flat(closest["text"])),
             "source": _source(closest, say),
         }
+
     if not (excerpts := found["excerpts"]):
-        return result
+        return pointing_to(found["closest"]) if found["closest"] else silent
 
     context = " ".join(flat(excerpt["text"]) for excerpt in sorted(excerpts, key=lambda e: e["order"]))
     prompt = say["prompt"].format(text=context, question=question)
-    draft = ctx.generate(prompt, system=say["system"], max_tokens=tokens_for(_ANSWER_WORDS, language))
+    draft = ctx.generate(prompt, system=say["system"], max_tokens=tokens_for(_ANSWER_WORDS, question))
     answer = grounded(draft, question, context)
+    if not answer and not found["sure"]:
+        return pointing_to(excerpts[0])
     excerpt, quote = best_quote(excerpts, question, answer)
-    return result | {
+    return silent | {
         "text": reply(answer, flat(quote), question),
         "answered": True,
         "citations": [{"file": excerpt["file"], "page": excerpt["page"], "quote": quote}],

@@ -2,8 +2,9 @@
 
 import heapq
 import math
+import re
 from collections import Counter
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from deskhand.sdk.prose.keywords import COMMON, keywords
 from deskhand.sdk.prose.prompts import prompts_beside
@@ -12,6 +13,7 @@ from deskhand.sdk.prose.sentences import flat, length_of, sentences
 _WORDING = prompts_beside(__file__)
 _LEANING = tuple(_WORDING["leaning"])
 _SECTIONS = 10
+_FEW = 3
 _SAID_ONCE = 0.5
 """What a keyword is still worth, each time that a chosen sentence has used it."""
 
@@ -23,6 +25,8 @@ class Sentence:
     text: str
     words: int
     keywords: frozenset[str]
+    stands_out: bool = False
+    """Whether it is one of very few that the author flags as a conclusion."""
 
 
 def choose(pages: list[str], words: int) -> list[Sentence]:
@@ -39,12 +43,17 @@ def choose(pages: list[str], words: int) -> list[Sentence]:
         total = math.fsum(worth[keyword] for keyword in sentence.keywords)
         return total / math.pow(sentence.words + 8, 0.8) * _emphasis(sentence)
 
-    signalled = {s.position for s in found if any(map(s.text.lower().__contains__, _WORDING["signals"]))}
     # A conclusion may share no word with the rest. Its wording marks it out as far as that is rare here.
-    bonus = max(map(gain, found), default=0) * min(1, 3 / max(1, len(signalled)))
+    best = max(map(gain, found), default=0)
+    conclusions, signalled = (_worded(found, _WORDING[kind]) for kind in ("conclusions", "signals"))
+    bonus = {
+        position: weight * best * min(1, _FEW / len(marked))
+        for weight, marked in ((0.6, signalled), (1, conclusions))
+        for position in marked
+    }
 
     def cost(sentence: Sentence) -> float:
-        return -(gain(sentence) + bonus * (sentence.position in signalled)) * 0.85 ** taken[section(sentence)]
+        return -(gain(sentence) + bonus.get(sentence.position, 0)) * 0.85 ** taken[section(sentence)]
 
     # A cost only ever rises, so a sentence that is still the cheapest once recomputed is the best.
     queue = sorted((cost(sentence), sentence.position) for sentence in found)
@@ -54,7 +63,9 @@ def choose(pages: list[str], words: int) -> list[Sentence]:
         if queue and (now := cost(sentence)) > queue[0][0]:
             heapq.heappush(queue, (now, sentence.position))
             continue
-        chosen.append(sentence)
+        chosen.append(
+            replace(sentence, stands_out=sentence.position in conclusions and len(conclusions) <= _FEW)
+        )
         words -= sentence.words
         taken[section(sentence)] += 1
         for keyword in sentence.keywords:
@@ -64,6 +75,11 @@ def choose(pages: list[str], words: int) -> list[Sentence]:
 
 def in_order(chosen: list[Sentence]) -> list[Sentence]:
     return sorted(chosen, key=lambda sentence: sentence.position)
+
+
+def _worded(found: list[Sentence], phrases: list[str]) -> set[int]:
+    pattern = re.compile("|".join(map(re.escape, phrases)))
+    return {sentence.position for sentence in found if pattern.search(sentence.text.lower())}
 
 
 def _emphasis(sentence: Sentence) -> float:

@@ -3,7 +3,7 @@ import re
 from deskhand.sdk import Context, Json, SkillError
 from deskhand.sdk.language import language_of
 from deskhand.sdk.prose.checks import Facts
-from deskhand.sdk.prose.keywords import COMMON
+from deskhand.sdk.prose.keywords import is_english
 from deskhand.sdk.prose.prompts import prompts_beside
 from deskhand.sdk.prose.recasting import Recasting
 from deskhand.sdk.terms import terms
@@ -23,8 +23,7 @@ def _usual_target(text: str, ctx: Context) -> str:
         return "English"
     if ctx.context.get("language") == "zh":
         return "Chinese"
-    words = terms(text[:2000])
-    if sum(word in COMMON for word in words) > len(words) / 4:
+    if is_english(text):
         raise SkillError("missing_argument", "Into which language?", "to", example="French")
     return "English"
 
@@ -40,14 +39,14 @@ def _faults(part: str, draft: str) -> set[str]:
     changed = (
         lost | added
         if lost and added
-        else {number for number in lost | added if len(number) > 2 or int(number) > 12}
+        else {number for number in lost | added if not float(number).is_integer() or float(number) > 12}
     )
     copied = {"untranslated"} if len(terms(part)) > 3 and terms(part) == terms(draft) else set()
     return changed | result.lacks_addresses(part) | source.lacks_addresses(draft) | copied
 
 
 def _equivalent(one: str, other: str) -> bool:
-    return len(one + other) <= 4 and abs(int(one) - int(other)) == 12
+    return max(float(one), float(other)) <= 24 and abs(float(one) - float(other)) == 12
 
 
 def _lost_names(part: str, draft: str) -> set[str]:

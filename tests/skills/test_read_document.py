@@ -106,7 +106,7 @@ def test_a_scan_shows_pages_as_they_come_and_goes_on_after_stop(core, run, tmp_p
 
     front = Frontend(stop_at_first_page)
     run("read_document", front, path=str(tmp_path / "scan.tif"))
-    assert [(e.done, e.total) for e in events if isinstance(e, Progress)][0] == (1, 3)
+    assert next((e.done, e.total) for e in events if isinstance(e, Progress)) == (1, 3)
     events.clear()
     read = run("read_document", Frontend(events.append), path=str(tmp_path / "scan.tif"))
     assert list(texts(read).values()) == [f"Scanned sheet {n}" for n in "ABC"]

@@ -20,6 +20,7 @@ _MOST_POSTINGS = 25_000
 """Ranking costs time for each passage that matches, and the commonest terms add the least."""
 
 _AMONG = "in (select value from json_each(?))"
+_MATCHING = f"from terms where terms match ? and rowid >> {_SHIFT} {_AMONG}"
 
 
 @dataclass(frozen=True)
@@ -100,7 +101,7 @@ class Index(Store):
             if postings > _MOST_POSTINGS and len(kept) >= 2:
                 break
             kept.append(f'"{term}"')
-        sql = f"select rowid from terms where terms match ? and rowid >> {_SHIFT} {_AMONG} order by bm25(terms) limit ?"
+        sql = f"select rowid {_MATCHING} order by bm25(terms) limit ?"
         return (
             [row[0] for row in self.query(sql, [" OR ".join(kept), listed(documents), limit])] if kept else []
         )
@@ -108,7 +109,7 @@ class Index(Store):
     def holding(self, query: str, documents: Collection[int]) -> list[int]:
         """For each document, the first passage that holds all the keywords."""
         wanted = " ".join(f'"{term}"' for term in keywords(query)[:64])
-        sql = f"select min(rowid) from terms where terms match ? and rowid >> {_SHIFT} {_AMONG} group by rowid >> {_SHIFT}"
+        sql = f"select min(rowid) {_MATCHING} group by rowid >> {_SHIFT}"
         return [row[0] for row in self.query(sql, [wanted, listed(documents)])] if wanted else []
 
     def embed_some(
@@ -118,7 +119,7 @@ class Index(Store):
         limit: int,
         cancel: threading.Event | None = None,
     ) -> int:
-        """Embed up to `limit` of the passages that have no vector from this encoder. Gives how many it did."""
+        """Embed up to `limit` passages that have no vector from this encoder. Gives how many it did."""
         import numpy as np
 
         waiting = self.query(
@@ -148,7 +149,7 @@ class Index(Store):
     def by_meaning(
         self, query: str, encoder: "Encoder", documents: Collection[int], limit: int
     ) -> dict[int, float]:
-        """The nearest passages, with their cosines. Signs shortlist them, so few whole vectors are ever loaded."""
+        """The nearest passages, with their cosines. Signs shortlist them, so few vectors are loaded."""
         import numpy as np
 
         ids, signs = self._load_signs(encoder.key)

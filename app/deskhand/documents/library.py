@@ -169,7 +169,7 @@ class Library:
         self.index.erase()
 
     def _shelves(self, caller: Caller, given: list[str]) -> tuple[list[Shelf], list[str]]:
-        """The documents among the given files and folders, or in the library; and the names of those left out."""
+        """The documents at the given paths, or in the library; and the names of those left out."""
         caller.require("documents")
         named = [Path(path).resolve() for path in given]
         if not all(may_read(caller.scope, path) for path in named):

@@ -1,5 +1,6 @@
 """The passages that best answer a question."""
 
+import math
 import threading
 from collections import Counter
 from dataclasses import dataclass
@@ -13,6 +14,8 @@ from deskhand.sdk.prose.keywords import keywords
 from deskhand.sdk.prose.sentences import flat
 
 CANDIDATES = 10
+_RERANK_AT_ONCE = 4
+_PLAIN_LOGIT = 3.0
 _EMBED_AT_ONCE = 256
 """How many passages a question may wait for, when keywords have found nothing good."""
 
@@ -73,10 +76,25 @@ def search(
             shelf.index.embed_some(encoder, shelf.names.keys(), _EMBED_AT_ONCE, cancel)
         found = gather()
     found.sort(key=lambda passage: passage["rank"] / 20 - passage["coverage"])
-    english = [passage for passage in found if language_of(passage["text"]) != "zh"]
-    if encoder and english and language_of(question) == "en":
-        logits = encoder.rerank(question, [flat(passage["text"]) for passage in english])
-        for passage, logit in zip(english, logits, strict=True):
-            passage["relevance"] = logit
-        found.sort(key=lambda passage: -passage["relevance"] if passage["relevance"] is not None else 0)
+    if encoder and language_of(question) == "en":
+        _rerank(question, found, encoder)
     return found
+
+
+def _rerank(question: str, found: list[Json], encoder: Encoder) -> None:
+    """A few at a time, until one plainly answers: each passage costs as much as a word that the model writes."""
+    english = [passage for passage in found if language_of(passage["text"]) != "zh"]
+    for start in range(0, len(english), _RERANK_AT_ONCE):
+        batch = english[start : start + _RERANK_AT_ONCE]
+        logits = encoder.rerank(question, [flat(passage["text"]) for passage in batch])
+        for passage, logit in zip(batch, logits, strict=True):
+            passage["relevance"] = logit
+        if max(logits) > _PLAIN_LOGIT:
+            break
+
+    def standing(passage: Json) -> float:
+        # The reranker cannot judge Chinese, which therefore stands between its yes and its no.
+        unjudged = -math.inf if passage in english else 0
+        return unjudged if passage["relevance"] is None else float(passage["relevance"])
+
+    found.sort(key=standing, reverse=True)

@@ -22,7 +22,8 @@ create table if not exists documents (
     embedded integer not null default 0, encoder text);
 create table if not exists files (path text primary key, signature text, document integer, error text);
 create index if not exists files_by_document on files (document);
-create table if not exists pages (document integer, number integer, text text, primary key (document, number));
+create table if not exists pages (
+    document integer, number integer, text text, primary key (document, number));
 create table if not exists passages (id integer primary key, page integer, text text);
 create virtual table if not exists terms using fts5(keywords, content='', tokenize=ascii);
 create virtual table if not exists vocabulary using fts5vocab(terms, row);
@@ -30,6 +31,7 @@ create table if not exists vectors (id integer primary key, signs blob, vector b
 pragma user_version = {_VERSION};
 commit;
 """
+_REBUILDING = "The document index was damaged and is being rebuilt. Your files are untouched; ask again."
 _DAMAGED = (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB)
 
 
@@ -96,8 +98,7 @@ class Store:
             except (sqlite3.DatabaseError, OSError) as error:
                 if getattr(error, "sqlite_errorcode", 0) & 0xFF in _DAMAGED:
                     self._discard()
-                    message = "The document index was damaged and is being rebuilt. Your files are untouched; ask again."
-                    raise SkillError("index_damaged", message) from error
+                    raise SkillError("index_damaged", _REBUILDING) from error
                 raise SkillError("index_unusable", f"Deskhand cannot use {self._path}: {error}.") from error
 
     @contextmanager

@@ -2,15 +2,21 @@
 
 import re
 import unicodedata
+from collections import defaultdict
 from collections.abc import Iterable
 from functools import cached_property
+from itertools import pairwise
 
 from deskhand.sdk.numbers import to_digits
 from deskhand.sdk.prose.keywords import keywords
 from deskhand.sdk.prose.sentences import sentences
 from deskhand.sdk.terms import terms
 
+_NEAR = 60
+"""In keywords: about a paragraph."""
+
 _NUMBER = re.compile(r"\d+(?:[.,]\d+)*")
+_GROUPING_SPACE = re.compile(r"(?<=\d)[ \xa0\u202f](?=\d{3}\b)")
 _SCALED = re.compile(r"\d[\d.,]{0,20}(?: (?:thousand|million|billion|trillion)|[千万亿]+)")
 _NAME = re.compile(r"(?<![A-Za-zÀ-ɏ])[A-ZÀ-Þ][A-Za-zÀ-ɏ]+")
 _ADDRESS = re.compile(
@@ -24,10 +30,14 @@ def unlisted(text: str) -> str:
 
 
 def numbers(text: str) -> set[str]:
-    """Digits only, so that 1,250.5 and 1.250,50 are the same number."""
-    found = _NUMBER.findall(unicodedata.normalize("NFKC", unlisted(text)))
-    trimmed = (re.sub(r"(?<=[.,]\d)0$|[.,]00?$", "", number) for number in found)
-    return {re.sub(r"\D", "", number).lstrip("0") or "0" for number in trimmed}
+    """In one spelling, so that 1,250.50 and 1.250,5 are the same number, and 1.5 is not 15."""
+    return set(map(_plain, _NUMBER.findall(unicodedata.normalize("NFKC", unlisted(text)))))
+
+
+def _plain(number: str) -> str:
+    *groups, last = re.split("[.,]", number)
+    whole, fraction = ("".join(groups), last) if groups and len(last) != 3 else ("".join([*groups, last]), "")
+    return f"{whole.lstrip('0') or 0}.{fraction.rstrip('0')}".rstrip(".")
 
 
 def names(text: str) -> set[str]:
@@ -48,7 +58,8 @@ class Facts:
     """The numbers, names and words that a text holds."""
 
     def __init__(self, text: str) -> None:
-        self.keywords = set(keywords(text))
+        self._sequence = keywords(text)
+        self.keywords = set(self._sequence)
         self._text = text
         self._numbers = numbers(text)
 
@@ -63,14 +74,41 @@ class Facts:
             if numbers(to_digits(found[0].replace(",", ""))) <= self._spelled
             for number in numbers(found[0])
         }
-        return missing - self._spelled - scaled
+        # 1 250 is one number in French, and two in a table.
+        readings = missing, numbers(_GROUPING_SPACE.sub("", other))
+        return min((reading - self._spelled - scaled for reading in readings), key=len)
 
     @cached_property
     def _spelled(self) -> set[str]:
-        return self._numbers | numbers(to_digits(self._text.lower()))
+        return (
+            self._numbers
+            | numbers(to_digits(self._text.lower()))
+            | numbers(_GROUPING_SPACE.sub("", self._text))
+        )
 
     def lacks_names(self, other: str) -> set[str]:
         return {name for name in names(other) if not self.keywords.issuperset(keywords(name))}
+
+    def misplaces_names(self, other: str, suspects: set[str]) -> set[str]:
+        """Names that the other describes by one of the `suspects`, which never stands near them here.
+
+        A model that is given passages from far apart may run two of them together.
+        """
+        named = {keyword for name in names(other) for keyword in keywords(name)}
+        return {
+            name
+            for word, name in pairwise(keywords(other))
+            if name in named
+            and word in suspects
+            and not any(word in self._sequence[max(0, at - _NEAR) : at + _NEAR] for at in self._places[name])
+        }
+
+    @cached_property
+    def _places(self) -> defaultdict[str, list[int]]:
+        places = defaultdict(list)
+        for at, keyword in enumerate(self._sequence):
+            places[keyword].append(at)
+        return places
 
     def lacks_addresses(self, other: str) -> set[str]:
         return {address for address in addresses(other) if address not in self._text}

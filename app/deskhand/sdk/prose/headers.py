@@ -4,7 +4,9 @@ import re
 from collections import Counter
 
 _EDGE = 3
-_NUMBER = re.compile(r"\d{1,5}")
+_NUMBER = re.compile(r"\d{1,9}")
+_FURTHEST_PAGE = 999
+"""A higher number that rises page by page may be an invoice's, and is worth more than a clean passage."""
 
 
 def without_headers(pages: list[str]) -> list[str]:
@@ -36,4 +38,5 @@ def _forms(line: str, page: int) -> set[str]:
     return {line} | {
         f"{line[: found.start()]}\0{int(found[0]) - page}\0{line[found.end() :]}"
         for found in _NUMBER.finditer(line)
+        if int(found[0]) - page <= _FURTHEST_PAGE or found[0] == line
     }

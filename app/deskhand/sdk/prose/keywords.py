@@ -22,6 +22,12 @@ def keywords(text: str) -> list[str]:
     return [_stem(term) for term in terms(text) if term not in COMMON]
 
 
+def is_english(text: str) -> bool:
+    """Judged by its share of the commonest words, so a phrase may be too short to tell."""
+    words = terms(text[:5000])
+    return sum(word in COMMON and len(word) > 1 and word.isascii() for word in words) > len(words) / 6
+
+
 def overlap(text: str, source: set[str]) -> float:
     """The share of the text's keywords that are among those of a source."""
     own = set(keywords(text))

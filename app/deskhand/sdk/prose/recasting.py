@@ -5,10 +5,13 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 
 from deskhand.sdk import Context, SkillError
-from deskhand.sdk.prose.sentences import flat, grouped, length_of, sentences, tokens_for
+from deskhand.sdk.prose.sentences import flat, grouped, length_of, sentences
 
 MAX_WORDS = 100_000
 _PART_WORDS = 120
+_TOKENS_A_WORD = 5
+"""Enough for a draft in a script that the tokenizer spells byte by byte."""
+
 _PREAMBLE = re.compile(r"\A[^\n]{0,120}[:：]\s*\n")
 _MARK = re.compile(r"(?:[-*•>#]+|\d{1,2}[.)])\s+|")
 
@@ -53,7 +56,7 @@ class Recasting:
         passed = []
         for prompt in ("prompt", "retry"):
             asked = self.prompts[prompt].format(text=part, facts=", ".join(sorted(wrong)), **self.fields)
-            room = tokens_for(length_of(part) + 10, "zh")
+            room = _TOKENS_A_WORD * (length_of(part) + 15)
             draft = _bare(
                 self.ctx.generate(asked, system=self.prompts["system"], max_tokens=room, stream=stream), part
             )

@@ -11,11 +11,15 @@ Span = tuple[int, int]
 _LONGEST = 600
 _HAN = re.compile(f"[{UNSPACED}]")
 _WRAP_IN_UNSPACED = re.compile(rf"(?<=[{UNSPACED}，。；：、])\s*\n\s*(?=[{UNSPACED}])")
-_ITEM = re.compile(r"\s*(?:[-*•·▪◦#]+|\d{1,2}[.)])\s")
+_SPELLED = re.compile(r"[A-Za-z\s]")
+_ITEM = re.compile(r"\s*(?:[-*•·▪◦#]+|\d{1,2}[.)]|(?:[A-Z][\w.]* ){0,2}[A-Z]\w*:)\s")
+"""A list's mark, a label or a speaker's name."""
+
 _END = re.compile(r"(?<!\. )[.!?][\"'”’)\]]*(?=\s+[^\sa-z.,])|[。！？][”’」』）]*")
 _ABBREVIATION = re.compile(
-    r"(?:\b(?:[A-Z]|Mrs?|Ms|Dr|Prof|St|Mt|Jr|Sr|No|Fig|Art|Sec|Vol|Rev|Gen|Inc|Ltd|Co|vs?|cf|ca?|pp?|al|approx|e\.g|i\.e)"
-    r"|\b(?:Jan|Feb|Mar|Apr|Jun|Jul|Aug|Sept?|Oct|Nov|Dec)|^\d{1,2})\.$"
+    r"(?:\b(?:[A-Z]|Mrs?|Ms|Dr|Prof|St|Mt|Jr|Sr|No|Fig|Art|Sec|Vol|Rev|Gen|Inc|Ltd|Co"
+    r"|Jan|Feb|Mar|Apr|Jun|Jul|Aug|Sept?|Oct|Nov|Dec|vs?|cf|ca?|pp?|al|approx|e\.g|i\.e)"
+    r"|^\d{1,2})\.$"
 )
 
 
@@ -30,9 +34,17 @@ def length_of(text: str) -> int:
     return len(spaced.split()) + round(characters * 2 / 3)
 
 
-def tokens_for(words: int, language: str) -> int:
-    """Room for about so many words. A tokenizer made for English spends several tokens on a Chinese character."""
-    return 16 + round(words * (4 if language == "zh" else 1.45))
+def tokens_a_word(text: str) -> float:
+    """At worst: a tokenizer made for English spends a token on each digit, and nearly each other byte."""
+    sample = text[:: len(text) // 20_000 + 1]
+    spelled = len(_SPELLED.findall(sample))
+    tokens = (spelled / 4.4 + 0.75 * (len(sample.encode(errors="replace")) - spelled)) / (len(sample) or 1)
+    return max(1.45, tokens * len(text) / (length_of(text) or 1))
+
+
+def tokens_for(words: int, like: str) -> int:
+    """Room for about so many words, in the script that `like` is written in."""
+    return 16 + round(words * min(tokens_a_word(like), 6))
 
 
 def paragraph_spans(text: str) -> Iterator[Span]:

@@ -88,7 +88,7 @@ def _recognise(image: Image, boxes: Any) -> list[tuple[str, float]]:
 
 
 def _quarter_turns(image: Image, boxes: Any) -> int:
-    """Anticlockwise. Lines are longer than they are high; of the two turns that leave them so, one reads better."""
+    """Anticlockwise. Of the two turns that leave lines longer than they are high, one reads better."""
     sizes = np.ptp(boxes, axis=1)
     sideways = int(sizes[:, 1].sum() > sizes[:, 0].sum())
     sample = boxes[np.argsort(-sizes[:, sideways])[:4]]
