@@ -6,6 +6,8 @@ from statistics import mean, median
 from benchmarks.common import fresh_core, options, print_table, read_lines, sample, timed
 from benchmarks.scoring import call_right
 from benchmarks.stock import Stock
+from deskhand.assistant import context
+from deskhand.assistant.handles import resolve
 from deskhand.assistant.route import as_manifests, route
 from deskhand.sdk import SkillError
 
@@ -18,6 +20,17 @@ def ours(core, case):
     except SkillError as error:
         return error.code, {}
     return routed["skill"], routed["arguments"]
+
+
+def given_the_tool(core, case):
+    """Only the arguments: the expected tool is handed over."""
+    name = case["expected"]["skill"]
+    [manifest] = as_manifests([tool for tool in case["tools"] if tool["name"] == name])
+    query = resolve(case["query"], [], context.gather(core.settings, case["query"]))
+    try:
+        return name, core.filler.fill(manifest, query, cache=False).arguments
+    except SkillError:
+        return name, {}
 
 
 def stock_call(core, stock, case):
@@ -47,6 +60,7 @@ def main():
         "--stock-sample", type=int, default=6, help="how many of them the stock recipe gets too"
     )
     parser.add_argument("--sets", nargs="+", choices=SETS, default=SETS)
+    parser.add_argument("--given-tool", action="store_true", help="skip Deskhand's choice of a tool")
     asked = parser.parse_args()
     folder = asked.data / "routing"
     conflicts = json.loads((folder / "bfcl_schema_conflicts.json").read_text(encoding="utf-8"))
@@ -59,7 +73,8 @@ def main():
                 case for case in read_lines(folder / f"bfcl_{name}.jsonl") if case["id"] not in conflicts
             ]
             cases = sample(usable, asked.sample)
-            results = measure(cases, ours, core)
+            given = asked.given_tool and name != "irrelevance"
+            results = measure(cases, given_the_tool if given else ours, core)
             baseline = measure(cases[: asked.stock_sample], stock_call, core, stock)
             rows.append([name, *summary(results), *summary(results[: len(baseline)]), *summary(baseline)])
     columns = ("right", "median s")

@@ -76,7 +76,9 @@ def main():
             ]
             added = [own - baseline for own, baseline in pairs]
             rows.append([turn, *map(median, zip(*pairs, strict=True)), median(added), max(added)])
-    print_table(["Turn", "Deskhand, median s", "bare model, median s", "added, median s", "added, worst s"], rows)
+    print_table(
+        ["Turn", "Deskhand, median s", "bare model, median s", "added, median s", "added, worst s"], rows
+    )
 
 
 if __name__ == "__main__":

@@ -12,8 +12,8 @@ examples:
   - {text: 三百二十乘以1.5等于多少, arguments: {expression: 三百二十乘以1.5}}
   - {text: "I earn 4200 a month, how much is that over 12 months", arguments: {expression: 4200 * 12}}
   - {text: 一共 780 块，6 个人分，每人多少, arguments: {expression: 780 / 6}}
+  - {text: 帮我算一下 260 的百分之十五, arguments: {expression: 260 的百分之十五}}
   - {text: (18 + 7) * 3, arguments: {expression: (18 + 7) * 3}}
-  - 帮我算一下 260 的百分之十五
 parameters:
   type: object
   properties:

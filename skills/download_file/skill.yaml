@@ -9,6 +9,9 @@ examples:
   - {text: "grab https://example.org/data.zip and put it on my desktop", arguments: {destination: desktop}}
   - {text: "download https://example.net/i/8841 as logo.png", arguments: {destination: logo.png}}
   - {text: "把 https://example.cn/a.xlsx 下载下来", arguments: {}}
+  - {text: "下载 https://example.cn/setup.exe 放到桌面", arguments: {destination: 桌面}}
+  - {text: "pls get me https://example.org/talk.mp3", arguments: {}}
+  - {text: "curl https://example.net/b.tar.gz", arguments: {}}
   - 下载这个安装包 https://example.cn/setup.exe 放到桌面
 parameters:
   type: object

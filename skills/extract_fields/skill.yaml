@@ -12,6 +12,7 @@ examples:
   - {text: list the phone numbers and dates in it, attachments: [docx], arguments: {fields: [phone numbers, dates]}}
   - {text: 提取这些合同的甲方和金额, attachments: [pdf, pdf], arguments: {fields: [甲方, 金额]}}
   - {text: 把这段话里的电话号码都找出来, arguments: {fields: [电话号码]}}
+  - {text: "only the links: …", arguments: {fields: [links]}}
 parameters:
   type: object
   properties:

@@ -6,7 +6,7 @@ use_when: The user asks about weather, temperature, rain, snow or wind, or what 
 not_when: Converting temperatures, the time or date, or the climate in general.
 examples:
   - {text: weather in Lisbon, arguments: {city: Lisbon}}
-  - {text: do I need an umbrella tomorrow?, arguments: {day: tomorrow}}
+  - {text: "do I need an umbrella tomorrow?", arguments: {day: tomorrow}}
   - {text: "what's the weather like?", arguments: {}}
   - {text: "how cold will Portland, Maine be on Friday", arguments: {city: "Portland, Maine", day: Friday}}
   - {text: 杭州明天下雨吗, arguments: {city: 杭州, day: 明天}}

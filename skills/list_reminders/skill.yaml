@@ -5,7 +5,7 @@ description: Show, cancel or snooze reminders, alarms and timers.
 use_when: The user asks what reminders are set, or wants one cancelled or put off.
 not_when: Setting a new reminder, or looking up notes.
 examples:
-  - {text: what reminders do I have?, arguments: {action: show}}
+  - {text: "what reminders do I have?", arguments: {action: show}}
   - {text: cancel the dentist reminder, arguments: {action: cancel, which: dentist}}
   - {text: snooze that for 15 minutes, arguments: {action: snooze, until: 15 minutes}}
   - {text: delete all my alarms, arguments: {action: cancel, which: all}}

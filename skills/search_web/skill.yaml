@@ -6,7 +6,7 @@ use_when: The user wants to look something up online, or asks for news or other 
 not_when: Reading a given link, the weather, the user's own files or notes, or a researched brief.
 examples:
   - {text: search the web for standing desk reviews, arguments: {query: standing desk reviews}}
-  - {text: any news on the rail strike this week?, arguments: {query: rail strike, time_range: week}}
+  - {text: "any news on the rail strike this week?", arguments: {query: rail strike, time_range: week}}
   - {text: top 3 results for sourdough starter recipe, arguments: {query: sourdough starter recipe, top_k: 3}}
   - {text: look up who won the Tour de France, arguments: {query: who won the Tour de France}}
   - {text: 上网搜一下新能源车补贴政策, arguments: {query: 新能源车补贴政策}}

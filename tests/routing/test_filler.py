@@ -189,10 +189,19 @@ class TestSupport:
 
     @pytest.mark.parametrize(
         ("words", "written", "meant"),
-        [("weather in Ouagadougou", "Ouagadugou", "Ouagadougou"), ("乌鲁木齐天气", "乌鲁本齐", "乌鲁木齐")],
+        [
+            ("weather in Ouagadougou", "Ouagadugou", "Ouagadougou"),
+            ("乌鲁木齐天气", "乌鲁本齐", "乌鲁木齐"),
+            ("rain in Dover?", "dover", "Dover"),
+        ],
     )
     def test_a_faulty_copy_is_mended_from_the_request(self, words, written, meant):
         assert fill(WEATHER, words, {"city": written}).arguments == {"city": meant}
+
+    def test_a_part_of_an_address_is_no_destination(self):
+        manifest = skill({"url": TEXT | {"format": "uri"}, "to": PLACE}, "url")
+        filled = fill(manifest, "wget https://example.org/a.zip", {"to": "example.org"})
+        assert filled.arguments == {"url": "https://example.org/a.zip"}
 
     def test_the_model_never_retypes_an_address(self):
         manifest = skill({"text": TEXT}, "text", shots={"code for hello": {"text": "hello"}})
@@ -280,6 +289,11 @@ class TestEarlierTurns:
         manifest = skill({"amount": TEXT, "to": TEXT}, shots={"2 kg in g": {"amount": "2 kg", "to": "g"}})
         earlier, written = {"amount": "5 fluid ounces", "to": "ml"}, {"amount": "12 fluid ounces", "to": "ml"}
         assert fill(manifest, "and 12?", written, earlier=earlier).arguments == written
+
+    @pytest.mark.parametrize(("words", "meant"), [("340", "12.5% of 340"), ("9%", "9% of 880")])
+    def test_a_bare_number_replaces_the_one_like_it(self, words, meant):
+        filled = fill(skill({"sum": TEXT}), f"and {words}?", {"sum": words}, earlier={"sum": "12.5% of 880"})
+        assert filled.arguments == {"sum": meant}
 
     def test_an_amendment_that_changes_nothing_does_not_repeat_the_call(self):
         with pytest.raises(SkillError, match="what to change"):

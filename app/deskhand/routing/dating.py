@@ -12,7 +12,7 @@ from deskhand.routing.form import Field
 from deskhand.sdk import Json, SkillError, dates
 from deskhand.sdk.terms import UNSPACED
 
-_FORMATS = ("date", "date-time")
+DATE_FORMATS = ("date", "date-time")
 _UNIT = re.compile(rf"\d+(?:[:./-]\d+)*|[{UNSPACED}]|[^\W\d{UNSPACED}]+(?:['’.][a-z]+)*")
 _ISO = re.compile(r"(\d{4})-(\d\d)-(\d\d)([T ]\d\d:\d\d[\d:.]*(Z|[+-][\d:]+)?)?")
 _CLOCK = re.compile(r"\d\d:\d\d(:00)?")
@@ -40,7 +40,9 @@ class Dating:
 
     def is_date(self, field: Field, written: Any = None) -> bool:
         """Going by its format, by what its examples hold, or by what the model wrote for it."""
-        if field.schema.get("format") in _FORMATS or (isinstance(written, str) and _ISO.fullmatch(written)):
+        if field.schema.get("format") in DATE_FORMATS or (
+            isinstance(written, str) and _ISO.fullmatch(written)
+        ):
             return True
         if field.choices or format_of(field.schema):
             return False

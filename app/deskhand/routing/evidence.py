@@ -68,6 +68,11 @@ class Evidence:
         words = words_of(value)
         return sum(map(self._says, words)) / max(len(words), 1)
 
+    def spelling(self, quoted: str) -> str:
+        """In the request's own letter case."""
+        found = re.search(re.escape(quoted.strip()), self.request, re.IGNORECASE)
+        return found[0] if found and quoted not in self.request else quoted
+
     def rewords(self, old: Any, new: Any) -> bool:
         """Whether `new` is the text `old` with words of the request in it: "and 12?" after "5 miles"."""
         if not (isinstance(old, str) and isinstance(new, str)):

@@ -62,7 +62,9 @@ class Filler:
         alone = manifest.model_copy(update={"parameters": parameters, "examples": []})
         value = _plain_answer(alone, field, query)
         if value is None and format_of(properties[field]) not in TAKES:
-            value = Reading(self._models, Form(alone), query, cancel, cache=False).values().get(field)
+            value = (
+                Reading(self._models, Form(alone), query, cancel, cache=False, earlier={}).values().get(field)
+            )
         return check(alone, {field: value}, query.context)[field]
 
 

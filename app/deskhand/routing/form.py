@@ -136,6 +136,12 @@ class Form:
         """The words of the examples that set nothing."""
         return {term for text, arguments in self.shots if not arguments for term in terms(text)}
 
+    def cues(self, field: Field) -> set[str]:
+        """The words of a field's name and description, and those that only its examples have."""
+        told = [field.name, field.schema.get("description", ""), *(text for text, _ in field.shown)]
+        others = (text for text, arguments in self.shots if field.name not in arguments)
+        return set(terms(" ".join(told))) - set(terms(" ".join(others)))
+
     def instruction_terms(self, name: str) -> set[str]:
         """The words that the examples put around this field's value."""
         around = (text.replace(str(arguments.get(name, " ")), " ") for text, arguments in self.shots)

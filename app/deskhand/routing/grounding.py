@@ -73,7 +73,8 @@ class Grounding:
     def _text(self, value: str, field: Field) -> str | None:
         evidence = self._evidence
         if evidence.quotes(value):
-            return value
+            # A schema without examples may want a code in capitals.
+            return value if value.isupper() and not field.shown else evidence.spelling(value)
         if is_copied(field):
             if original := evidence.original(value):
                 return original

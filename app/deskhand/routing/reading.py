@@ -3,14 +3,14 @@
 import math
 import re
 import threading
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
 from deskhand.engine.interface import EngineError, Models, Turn
 from deskhand.registry.manifest import format_of
 from deskhand.routing.binding import TAKES, Binding, short_names
-from deskhand.routing.dating import Dating
+from deskhand.routing.dating import DATE_FORMATS, Dating
 from deskhand.routing.evidence import Evidence
 from deskhand.routing.form import Field, Form, as_json, wording
 from deskhand.routing.grounding import Grounding
@@ -27,6 +27,7 @@ _LIFT = math.log(6)
 """By how much a request must raise the odds of a value that it does not say."""
 
 _LONGEST_SHOWN = 200
+_FIGURE = re.compile(r"\d+(?:[.,]\d+)*%?")
 
 
 @dataclass
@@ -36,7 +37,7 @@ class Reading:
     query: Query
     cancel: threading.Event | None
     cache: bool
-    earlier: Json = field(default_factory=dict)
+    earlier: Json
     """The arguments of the call that the request amends."""
 
     @cached_property
@@ -65,6 +66,7 @@ class Reading:
         dating = Dating(self._words, self.query.context)
         written = self._write(problem) if self._leaves_a_choice() else {}
         written = {name: value for name, value in written.items() if value != self._shown.get(name)}
+        written = {name: _renumbered(self._shown.get(name), value) for name, value in written.items()}
         dated, others = dating.settle(written, list(self.open.values()))
         evidence = Evidence(self._words)
         kept = Grounding(evidence, self._implied).arguments(others, self.open)
@@ -77,18 +79,25 @@ class Reading:
 
     def _leaves_a_choice(self) -> bool:
         """Whether the request could hold anything that code does not find by itself."""
-        words = self._words
-        for short in self._names:
-            words = words.replace(short, " ")
-        unsettled = [f for f in self.open.values() if f.schema.get("format") not in ("date", "date-time")]
-        if not self._words or not self.models.state.usable or (not unsettled and len(self.open) < 2):
+        if not self._words or not self.models.state.usable:
             return False
-        if any(asked.required for asked in unsettled if format_of(asked.schema) != "text"):
+        asked = [field for field in self.open.values() if self._could_be_set(field)]
+        if len(asked) < 2 and all(field.schema.get("format") in DATE_FORMATS for field in asked):
+            return False
+        if any(field.required and format_of(field.schema) != "text" for field in asked):
             return True
-        if unsettled and all(asked.schema.get("type") in ("integer", "number") for asked in unsettled):
-            return len(unsettled) < len(self.open) or bool(Evidence(words).numbers)
-        named_place = self._names and self.binding.parameters("destination") and len(self.query.handles) > 1
-        return bool(named_place or set(terms(without_references(words))) - self.form.idle_terms)
+        on_disk = [handle for handle in self.query.handles if handle.kind != "url"]
+        if self.binding.parameters("destination") and len(on_disk) > 1 and any(h.typed for h in on_disk):
+            return True
+        return bool(set(terms(without_references(self._own_words))) - self.form.idle_terms)
+
+    def _could_be_set(self, field: Field) -> bool:
+        kind, evidence = field.schema.get("type"), Evidence(self._own_words)
+        if not field.required and kind in ("integer", "number") and not field.choices:
+            return bool(evidence.numbers)
+        if not field.required and kind == "boolean" and field.shown:
+            return any(map(evidence.share, self.form.cues(field)))
+        return True
 
     def _write(self, problem: SkillError | None) -> Json:
         form, request = self.form, self._words
@@ -166,18 +175,38 @@ class Reading:
             words = words.replace(handle.typed, short)
         return words.strip()
 
+    @cached_property
+    def _own_words(self) -> str:
+        """Without the paths and addresses."""
+        return self._nameless(self._words)
+
+    def _nameless(self, text: str) -> str:
+        for short in self._names:
+            text = text.replace(short, " ")
+        return text
+
     def _says_something(self, name: str, written: Json) -> bool:
         """Whether a copied text is the material itself, rather than "that", a file or the instruction."""
         value, schema = str(written[name]), self.open[name].schema
+        if format_of(schema) == "destination":
+            addresses = (handle.value for handle in self._names.values() if handle.kind == "url")
+            if any(value in address and value not in self._own_words for address in addresses):
+                return False
         if format_of(schema) != "text":
             return not (self.open[name].shown and is_reference(value))
-        for short in self._names:
-            value = value.replace(short, " ")
-        own = set(terms(without_references(value)))
+        own = set(terms(without_references(self._nameless(value))))
         if self.binding.arguments({}).get(name):
             others = (str(text) for other, text in written.items() if other != name)
             own -= self.form.instruction_terms(name) | set(terms(" ".join(others)))
         return bool(own)
+
+
+def _renumbered(old: Any, new: Any) -> Any:
+    """A bare number takes the place of the last one like it: "and 12?" after "5 miles" is "12 miles"."""
+    if not (isinstance(old, str) and isinstance(new, str) and _FIGURE.fullmatch(new)):
+        return new
+    alike = [found for found in _FIGURE.finditer(old) if found[0].endswith("%") == new.endswith("%")]
+    return old[: alike[-1].start()] + new + old[alike[-1].end() :] if alike and " " in old else new
 
 
 def _log_odds(log_probability: float) -> float:

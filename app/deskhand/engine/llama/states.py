@@ -13,6 +13,9 @@ from deskhand.engine.llama.context import Context
 LIMIT_BYTES = 1_400_000_000
 """One more state may be written before others are removed, and all must stay under 1.5 GB."""
 
+_SEAL = b"whole state"
+"""Ends each file. llama.cpp aborts the process on one that a power cut has left short."""
+
 
 class States:
     def __init__(self, folder: Path, model_key: str, limit: int = LIMIT_BYTES) -> None:
@@ -21,10 +24,11 @@ class States:
         self._limit = limit
 
     def touch(self, tokens: Sequence[int]) -> bool:
-        """Mark a state as used; False if it is not here."""
-        with suppress(OSError):
-            os.utime(self._path(tokens))
-            return True
+        """Mark a state as used; False if it is not here, or not whole."""
+        with suppress(OSError), self._path(tokens).open("rb") as file:
+            file.seek(-len(_SEAL), os.SEEK_END)
+            os.utime(file.name)
+            return file.read() == _SEAL
         return False
 
     def restore(self, context: Context, tokens: Sequence[int]) -> bool:
@@ -37,6 +41,8 @@ class States:
         with suppress(OSError):
             self._folder.mkdir(exist_ok=True)
             if context.save(partial):
+                with partial.open("ab") as file:
+                    file.write(_SEAL)
                 partial.replace(path)
             partial.unlink(missing_ok=True)
             self._trim()
