@@ -69,6 +69,12 @@ def _factorial(value: Fraction) -> int:
     return math.factorial(_whole(value))
 
 
+def _combinations(count: Fraction, chosen: Fraction) -> int:
+    if count > MAX_DIGITS:
+        raise OverflowError
+    return math.comb(_whole(count), _whole(chosen))
+
+
 def _round(value: Fraction, places: Fraction = Fraction(0)) -> Fraction:
     """Halves go away from zero, as at school."""
     scale = Fraction(_power(Fraction(10), Fraction(_whole(places))))
@@ -101,6 +107,7 @@ FUNCTIONS: dict[str, Callable[..., Value]] = {
     "floor": lambda x: math.floor(x),
     "ceil": lambda x: math.ceil(x),
     "factorial": _factorial,
+    "comb": _combinations,
     "min": lambda *values: min(values),
     "max": lambda *values: max(values),
     "sum": lambda *values: sum(values),
@@ -146,7 +153,11 @@ class _Evaluation:
             case ast.BinOp() if type(node.op) in _OPERATORS:
                 left, right = self.of(node.left), self.of(node.right)
                 # As on a pocket calculator, 200 + 10% is 220.
-                if isinstance(node.op, ast.Add | ast.Sub) and _is_percentage(node.right) and not _is_rate(node.left):
+                if (
+                    isinstance(node.op, ast.Add | ast.Sub)
+                    and _is_percentage(node.right)
+                    and not _is_rate(node.left)
+                ):
                     right *= left
                 return Fraction(_OPERATORS[type(node.op)](left, right))
             case ast.Call(func=ast.Name(id=name), args=[_, *_], keywords=[]) if name in FUNCTIONS:
@@ -185,5 +196,11 @@ def evaluate(expression: str) -> tuple[Fraction, bool]:
         problem = "That divides by zero."
     except (ValueError, DecimalException, OverflowError) as error:
         large = "Overflow" in type(error).__name__
-        problem = f"That needs more than {MAX_DIGITS:,} digits." if large else "That has no value among the real numbers."
-    raise SkillError("invalid_argument", problem, "expression", "numbers with + - * / ^ % and ( )", "(18 + 7) * 15%")
+        problem = (
+            f"That needs more than {MAX_DIGITS:,} digits."
+            if large
+            else "That has no value among the real numbers."
+        )
+    raise SkillError(
+        "invalid_argument", problem, "expression", "numbers with + - * / ^ % and ( )", "(18 + 7) * 15%"
+    )

@@ -13,7 +13,9 @@ _LIST = rf"{_SIGNED}(?:(?:,? and |, ?|[和与、]){_SIGNED})+"
 _PARTS = {"half": 2, "halve": 2, "third": 3, "quarter": 4, "fourth": 4, "fifth": 5, "sixth": 6, "seventh": 7}
 _PARTS |= {"eighth": 8, "ninth": 9, "tenth": 10}
 _POWERS = "|".join(["second", *list(_PARTS)[2:]])
-_SIGNS = str.maketrans({"×": "*", "·": "*", "÷": "/", "−": "-", "–": "-", "⁄": "/", "[": "(", "]": ")", "’": "'"})
+_SIGNS = str.maketrans(
+    {"×": "*", "·": "*", "÷": "/", "−": "-", "–": "-", "⁄": "/", "[": "(", "]": ")", "’": "'"}
+)
 
 _ASKING = (
     r"\b(?:what(?:'s|s| is| are)|how (?:much|many) is|(?:can|could) you|tell me|please|calculate|compute|evaluate|"
@@ -24,7 +26,15 @@ _THINGS = r"\b(?:the|dollars?|bucks|euros?|pounds?|yuan|usd|people|persons|frien
 
 # In order: a rule may rely on those before it.
 _RULES = [
-    (r"(\d) ?k\b", r"(\1 * 1000)"),
+    (r"(\d*\.?\d+) ?k\b", r"(\1 * 1000)"),
+    (rf"({_N}) dozen", r"(\1 * 12)"),
+    (r"\bmath\.", ""),
+    (r"^(?:round )?(.+?),? (?:rounded )?to (\d+) (?:decimal places?|decimals?|places|dp)$", r"round(\1, \2)"),
+    (r"^(.+?),?保留(\d+)位小数$", r"round(\1, \2)"),
+    (r"^(\d+) choose (\d+)$", r"comb(\1, \2)"),
+    (rf"^split (?:an? )?({_N}) ({_N})$", r"\1 / \2"),
+    (rf"^([\d.]+折)的?({_N})$", r"\2打\1"),
+    (r"([1-9])成", r"\g<1>0%"),
     (r"\b(?:negative)\s*|负的?", "-"),
     (r" ?\b(?:per ?cent|percentage)\b", "%"),
     (rf"(?<![\d.])100分之(-?{_N})", r"\1%"),
@@ -53,7 +63,10 @@ _RULES = [
     (r"^(?:decrease|reduce) (.+?) by (.+)", r"(\1) - (\2)"),
     (r"^multiply (.+?) (?:by|with|times) (.+)", r"(\1) * (\2)"),
     (r"^(?:divide|split) (?:an? )?(.+?) (?:by|between|among|into) (.+)", r"(\1) / (\2)"),
-    (rf"(?:\b(?:square ?root|sqrt)(?: of)? |根号下?|√ ?)({_SIGNED})|({_N})(?:的平方根|开平?方|开根号)", r"sqrt(\1\2)"),
+    (
+        rf"(?:\b(?:square ?root|sqrt)(?: of)? |根号下?|√ ?)({_SIGNED})|({_N})(?:的平方根|开平?方|开根号)",
+        r"sqrt(\1\2)",
+    ),
     (rf"\bcubed? root(?: of)? ({_SIGNED})|({_SIGNED})(?:的立方根|开立方)", r"cbrt(\1\2)"),
     (rf"\blog(?:arithm)? base ({_N}) of ({_N})", r"log(\2, \1)"),
     (r"\bnatural log(?:arithm)?\b", "ln"),
@@ -88,11 +101,17 @@ def _fraction(found: re.Match[str]) -> str:
     return f"({found[1] or 1}/{_PARTS[found[2]]})" + (" of " if found[3] else "")
 
 
+def _ungrouped(number: re.Match[str]) -> str:
+    return re.sub(r"\D", "", number[0])
+
+
 def _without_grouping(text: str) -> str:
     """1,234 is one number and 3,5 a decimal, except where commas plainly separate the items of a list."""
-    if ", " not in text and re.search(r"\b(?:min|max|sum|mean|average|avg|median|gcd|lcm|round|pow|log)\b|平均", text):
-        return text
-    text = re.sub(r"(?<![\d.,])[1-9]\d{0,2}(?:,\d{3})+(?![\d])", lambda number: number[0].replace(",", ""), text)
+    is_list = re.search(r"\b(?:min|max|sum|mean|average|avg|median|gcd|lcm|round|pow|log)\b|平均", text)
+    if is_list and not re.search(", | and |[和与、]", text):
+        return re.sub(r"(?<=\d) (?=\d)", ",", text)
+    text = re.sub(r"(?<![\d.,])\d{1,3}(?:(?:\.\d{3})+(?=,\d)|(?: \d{3})+(?![\d/]))", _ungrouped, text)
+    text = re.sub(r"(?<![\d.,])[1-9]\d{0,2}(?:,\d{3})+(?![\d])", _ungrouped, text)
     return re.sub(r"(?<![\d.,])(\d+),(\d+)(?![\d.]|,\d)", r"\1.\2", text)
 
 

@@ -2,8 +2,6 @@ import re
 from fractions import Fraction
 from typing import Any
 
-import pint
-
 from deskhand.sdk import Context, Json, SkillError
 from deskhand.sdk.numbers import decimal_text
 
@@ -11,11 +9,12 @@ from .vocabulary import UNITS, take_ingredient, terms, unit
 
 _DIGITS = 7
 _OTHER_SCALE = {UNITS.degC: UNITS.degF, UNITS.degF: UNITS.degC}
+_ECONOMY = ("liter / kilometer", "kilometer / liter")
 
 
 def run(args: Json, ctx: Context) -> Json:
     quantity, ingredient, density = take_ingredient(args["quantity"].strip())
-    wanted, other_ingredient, other_density = take_ingredient(args["to"].strip())
+    wanted, other_ingredient, other_density = take_ingredient(args["to"].strip(" ?？。"))
     ingredient, density = (ingredient, density) if ingredient else (other_ingredient, other_density)
     *larger, smallest = re.split(r" and |和", wanted, maxsplit=1)
     target = unit(smallest, "to")
@@ -27,7 +26,9 @@ def run(args: Json, ctx: Context) -> Json:
     result = _joined(number, smallest)
     if larger:
         size, _ = _convert(Fraction(1), larger[0], smallest, target, None)
-        result = f"{_joined(str(value // size), larger[0])} {_joined(_rounded(value % size, exact)[0], smallest)}"
+        result = (
+            f"{_joined(str(value // size), larger[0])} {_joined(_rounded(value % size, exact)[0], smallest)}"
+        )
     source = " ".join(_joined(decimal_text(amount, True, _DIGITS)[0], written) for amount, written in given)
     source += f" ({ingredient})" if ingredient else ""
     return {"source": source, "result": result, "value": number, "unit": smallest, "exact": whole}
@@ -36,7 +37,11 @@ def run(args: Json, ctx: Context) -> Json:
 def _rounded(value: Fraction, exact: bool) -> tuple[str, bool]:
     number, whole = decimal_text(value, exact, _DIGITS if exact else 4)
     # An exact value with dozens of digits comes from a constant such as pi.
-    return (number, whole) if len(number.partition(".")[2].lstrip("0")) <= 10 else decimal_text(value, False, _DIGITS)
+    return (
+        (number, whole)
+        if len(number.partition(".")[2].lstrip("0")) <= 10
+        else decimal_text(value, False, _DIGITS)
+    )
 
 
 def _joined(number: str, written: str) -> str:
@@ -46,6 +51,13 @@ def _joined(number: str, written: str) -> str:
 def _convert(amount: Fraction, written: str, wanted: str, target: Any, density: Any) -> tuple[Fraction, bool]:
     """The amount in the target unit, and whether that rests on definitions alone."""
     source = unit(written, "quantity")
+    if source == UNITS.kelvin and target.is_compatible_with("meter"):  # a 10k run
+        source = UNITS.kilometer
+    # Beside kilojoules, calories are those of food.
+    if written.lower().startswith(("calorie", "卡路里")) and target == UNITS.kilojoule:
+        source = UNITS.kilocalorie
+    elif wanted.lower().startswith(("calorie", "卡路里")) and source == UNITS.kilojoule:
+        target = UNITS.kilocalorie
     if source == UNITS.degree and target in _OTHER_SCALE:
         source = _OTHER_SCALE[target]
     # Beside a volume, an ounce is a fluid ounce.
@@ -59,14 +71,17 @@ def _convert(amount: Fraction, written: str, wanted: str, target: Any, density: 
         if source.is_compatible_with("kelvin") and quantity.m_as("kelvin") < 0:
             raise SkillError("invalid_argument", "That is colder than absolute zero.", "quantity")
         return Fraction(quantity.m_as(target)), True
-    kinds = {str(UNITS.get_dimensionality(each)) for each in (source, target)}
-    try:
-        if density is not None:
-            return Fraction((quantity * density if source.is_compatible_with("liter") else quantity / density).m_as(target)), False
-        if kinds == {"[length] ** 2", "1 / [length] ** 2"} and amount:  # fuel economy
-            return Fraction((1 / quantity).m_as(target)), True
-    except pint.PintError:
-        pass
-    hint = " Name the ingredient, as in “2 cups of flour”." if kinds == {"[mass]", "[length] ** 3"} else ""
+
+    def between(*kinds: str) -> bool:
+        return {source.dimensionality, target.dimensionality} == {
+            UNITS.Unit(kind).dimensionality for kind in kinds
+        }
+
+    if between("gram", "liter") and density is not None:
+        other = quantity * density if source.is_compatible_with("liter") else quantity / density
+        return Fraction(other.m_as(target)), False
+    if between(*_ECONOMY) and amount:
+        return Fraction((1 / quantity).m_as(target)), True
+    hint = " Name the ingredient, as in “2 cups of flour”." if between("gram", "liter") else ""
     message = f"“{written}” and “{wanted}” measure different things.{hint}"
     raise SkillError("invalid_argument", message, "quantity" if hint else "to", "a unit of the same kind")

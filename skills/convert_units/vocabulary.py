@@ -61,16 +61,25 @@ def _name(written: str) -> str:
     lower = written.lower()
     if re.fullmatch("[kKMGT]b", written):
         return written.replace("K", "k") + "it"
+    if re.fullmatch("N[ ·-]?m|newton[ -]met(?:er|re)s?", written):
+        return "(newton*meter)"
     if lower in _NAMES:
         return f"({_NAMES[lower]})"
     if scale := re.fullmatch(r"(?:degrees?|deg|°) ?(.+)|(.+) degrees?", lower):
         return _name(scale[1] or scale[2])
-    for power, pattern in ((2, r"(?:square |sq\.? |平方)(.+)|(.+?)(?: squared|\^?2)"), (3, r"(?:cubic |cu\.? |立方)(.+)|(.+?)\^?3")):
+    for power, pattern in (
+        (2, r"(?:square |sq\.? |平方)(.+)|(.+?)(?: squared|\^?2)"),
+        (3, r"(?:cubic |cu\.? |立方)(.+)|(.+?)\^?3"),
+    ):
         if found := re.fullmatch(pattern, written, re.I):
             return f"({_name(found[1] or found[2])}**{power})"
     if "/" in written:
         return "(" + "/".join(_name(part.strip()) for part in written.split("/")) + ")"
-    words = [written] if re.fullmatch("M[A-Z]?(?:Hz|Wh?|J|N|V)", written) else [lower, written, lower.removeprefix("us ")]
+    words = (
+        [written]
+        if re.fullmatch("M[A-Z]?(?:Hz|Wh?|J|N|V)", written)
+        else [lower, written, lower.removeprefix("us ")]
+    )
     for word in (word.replace(" ", "_").replace("-", "_") for word in words):
         if word.isidentifier() and UNITS.parse_unit_name(word):
             return word
@@ -84,7 +93,11 @@ def unit(written: str, field: str) -> Any:
     try:
         return UNITS.Unit(_name(re.sub(r" (?:per|an?) |每", "/", written)))
     except (KeyError, pint.PintError):
-        message = f"I don't know the unit “{written}”. Currencies are not converted." if written else "The unit is missing."
+        message = (
+            f"I don't know the unit “{written}”. Currencies are not converted."
+            if written
+            else "The unit is missing."
+        )
         raise SkillError("invalid_argument", message, field, "a unit of measure", "km") from None
 
 

@@ -83,17 +83,23 @@ def run(args: Json, ctx: Context) -> Json:
     if args.get("end_date"):
         start, moment = _two_dates(args, present)
         days = (moment.at.date() - start.at.date()).days
-        answer = speaker.say("between", speaker.when(start), speaker.when(moment), speaker.length(_gap(start, moment)))
+        answer = speaker.say(
+            "between", speaker.when(start), speaker.when(moment), speaker.length(_gap(start, moment))
+        )
     elif (targets[0][0] or origin[0]) and (moment.has_time or not days):
         moment = moment if moment.has_time else present
         there = [(name, dates.Moment(moment.at.astimezone(zone), True)) for name, zone in targets]
-        answer = "\n\n".join(_elsewhere(speaker, moment, origin[0], *place, moment == present) for place in _distinct(there))
+        answer = "\n\n".join(
+            _elsewhere(speaker, moment, origin[0], *place, moment == present) for place in _distinct(there)
+        )
         moment = there[0][1]
     elif moment == present:
         answer = speaker.at(moment, None)
     else:
         gap = _gap(present, moment)
-        distance = speaker.say("ahead" if gap > timedelta() else "ago" if gap else "today", speaker.length(gap))
+        distance = speaker.say(
+            "ahead" if gap > timedelta() else "ago" if gap else "today", speaker.length(gap)
+        )
         answer = f"**{speaker.when(moment)}**{speaker.comma}{distance}"
     return {
         "answer": answer,
@@ -110,7 +116,11 @@ def _two_dates(args: Json, present: dates.Moment) -> tuple[dates.Moment, dates.M
     end = dates.parse(args["end_date"], present.at, field="end_date")
     if end.at < start.at and args.get("date"):
         start = dates.parse(args["date"], present.at, field="date", past=True)
-    if re.search(r"\d{4}", args["end_date"]) and re.search(r"\d", args.get("date", "")) and end.at < present.at:
+    if (
+        re.search(r"\d{4}", args["end_date"])
+        and re.search(r"\d", args.get("date", ""))
+        and end.at < present.at
+    ):
         start = dates.parse(args["date"], end.at, field="date", past=True)
     elif re.search(r"\d{4}", args.get("date", "")) and re.search(r"\d", args["end_date"]):
         end = dates.parse(args["end_date"], start.at, field="end_date")
@@ -123,10 +133,17 @@ def _distinct(places: list[tuple[str | None, dates.Moment]]) -> list[tuple[str |
 
 
 def _elsewhere(
-    speaker: _Speaker, here: dates.Moment, origin: str | None, place: str | None, there: dates.Moment, is_now: bool
+    speaker: _Speaker,
+    here: dates.Moment,
+    origin: str | None,
+    place: str | None,
+    there: dates.Moment,
+    is_now: bool,
 ) -> str:
     if not is_now:
         return speaker.say("converted", speaker.at(here, origin), speaker.at(there, place))
     shift = there.at.replace(tzinfo=None) - here.at.replace(tzinfo=None)
-    relation = speaker.say("later" if shift > timedelta() else "earlier", speaker.length(shift), origin or speaker.say("you"))
+    relation = speaker.say(
+        "later" if shift > timedelta() else "earlier", speaker.length(shift), origin or speaker.say("you")
+    )
     return speaker.at(there, place) + (speaker.comma + relation if shift else "")

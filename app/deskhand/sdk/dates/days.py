@@ -1,9 +1,10 @@
 """The part of a phrase that names a day."""
 
-import calendar
 from collections.abc import Callable, Iterator
 from contextlib import suppress
 from datetime import date, timedelta
+
+from dateutil.relativedelta import relativedelta
 
 from deskhand.sdk.dates.holidays import HOLIDAYS
 from deskhand.sdk.dates.phrase import MONTH, WEEKDAYS, Phrase, Unreadable, month_number
@@ -21,7 +22,7 @@ _STEPS = {"this": 0, "current": 0, "next": 1, "last": -1, "previous": -1, "这":
 _STEPS |= {"下下": 2, "上上": -2, "下": 1, "上": -1, "明": 1, "后": 2, "去": -1, "前": -2}
 _WEEKDAY = r"\b(mon|tue|wed|thu|fri|sat|sun)(?:day|s|sday|nesday|r|rs|rsday|urday)?\b\.?"
 _NTH = r"(\d{1,2})(?:st|nd|rd|th)"
-_DAY = rf"(?<![\d:])(\d{{1,2}})(?:st|nd|rd|th)?\b(?![:.]\d| ?[ap]m\b| ?o'?clock)"
+_DAY = r"(?<![\d:])(\d{1,2})(?:st|nd|rd|th)?\b(?![:.]\d| ?[ap]m\b| ?o'?clock)"
 
 
 def take_step(phrase: Phrase, unit: str) -> int | None:
@@ -40,8 +41,7 @@ def take_year(phrase: Phrase, today: date) -> int | None:
 
 
 def month_start(day: date, step: int = 0) -> date:
-    year, month = divmod(day.year * 12 + day.month - 1 + step, 12)
-    return date(year, month + 1, 1)
+    return day + relativedelta(months=step, day=1)
 
 
 def _each(make: Callable[[int], date], steps: range) -> Iterator[date]:
@@ -101,10 +101,7 @@ def _monthly(phrase: Phrase, today: date) -> list[date] | None:
         step is not None and phrase.take(r"\b(?:end|last day) of\b|[底末]")
     ):
         return [month_start(today, (step or 0) + 1) - timedelta(1)]
-    if step is None:
-        return None
-    first = month_start(today, step)
-    return [first.replace(day=min(today.day, calendar.monthrange(first.year, first.month)[1]))]
+    return None if step is None else [today + relativedelta(months=step)]
 
 
 def _weekly(phrase: Phrase, today: date, weekday: int | None, word: str | None) -> list[date] | None:

@@ -61,8 +61,12 @@ def read(normalized: str, now: datetime, past: bool) -> Moment:
         if not times or not re.search(r"\b(?:before|after|from|plus|minus)\b|[前后]", normalized):
             raise Unreadable
         return Moment(span.after(_choose(days, times, now, past).at, sign), True)
-    start = _choose(days, [], now, past).at if days else now
-    return _choose([span.after(start, sign).date()], times, now, past)
+    # On 4 March, "90 days after 1 March" counts from the one just gone, since that lands ahead.
+    if days and days[-1].year - days[0].year > 1:
+        starts = [datetime.combine(day, _START_OF_WORK, now.tzinfo) for day in days]
+    else:
+        starts = [_choose(days, [], now, past).at if days else now]
+    return _choose([span.after(start, sign).date() for start in starts], times, now, past)
 
 
 def _take_direction(phrase: Phrase) -> int:

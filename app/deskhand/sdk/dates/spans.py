@@ -1,10 +1,11 @@
 """Lengths of time."""
 
-import calendar
 import re
 from dataclasses import dataclass
 from datetime import UTC, datetime, timedelta
 from fractions import Fraction
+
+from dateutil.relativedelta import relativedelta
 
 from deskhand.sdk.dates.phrase import Phrase, Unreadable, normalize, refusing
 
@@ -42,9 +43,7 @@ class Span:
     seconds: float = 0
 
     def after(self, start: datetime, sign: int = 1) -> datetime:
-        year, month = divmod(start.year * 12 + start.month - 1 + sign * self.months, 12)
-        day = min(start.day, calendar.monthrange(year, month + 1)[1])
-        moved = start.replace(year=year, month=month + 1, day=day) + timedelta(days=sign * self.days)
+        moved = start + relativedelta(months=sign * self.months, days=sign * self.days)
         return (moved.astimezone(UTC) + timedelta(seconds=sign * self.seconds)).astimezone(start.tzinfo)
 
 

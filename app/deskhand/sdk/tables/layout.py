@@ -127,4 +127,4 @@ def _holds_units(rows: list[Row]) -> bool:
     if len(rows) < 2 or not _only_text(rows[0]):
         return False
     over = [(cell, kind_of(below)) for cell, below in zip(*rows, strict=True) if kind_of(cell)]
-    return bool(over) and all(kind in ("number", "date") or cell[0] in "([（" for cell, kind in over)
+    return all(kind in ("number", "date") or cell[0] in "([（" for cell, kind in over)

@@ -20,6 +20,7 @@ from deskhand.sdk.tables.sql import identifier, literal
 
 MAX_COLUMNS = 1000
 
+_WIDE = "'０１２３４５６７８９．－％\xa0', '0123456789.-% '"
 _SPACES = literal(" \t\r\n\u3000")
 
 
@@ -130,7 +131,7 @@ def _read(
     types = ", ".join(f"{field}: 'VARCHAR'" for field in fields)
     tidy = (
         f"nullif(CASE WHEN strlen({cell}) = length({cell}) AND {cell} NOT LIKE '% ' AND {cell} >= '!' "
-        f"THEN {cell} ELSE trim(replace(nfc_normalize({cell}), chr(160), ' '), {_SPACES}) END, '') AS {cell}"
+        f"THEN {cell} ELSE trim(translate(nfc_normalize({cell}), {_WIDE}), {_SPACES}) END, '') AS {cell}"
         for cell in cells
     )
     db.execute(
