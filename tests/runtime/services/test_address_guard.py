@@ -115,12 +115,13 @@ def test_every_hop_must_be_a_declared_host(get, sent):
 
 
 def test_offline_not_even_a_name_is_looked_up(get, core, monkeypatch):
-    sent = fake_internet(monkeypatch, ok, {"news.test": lambda: pytest.fail("looked up")})
+    looked_up = []
+    sent = fake_internet(monkeypatch, ok, {"news.test": lambda: looked_up.append(True) or [PUBLIC]})
     core.settings.set("offline", True)
     for url in ("https://news.test/", "http://10.0.0.5/", "http://127.0.0.1/?to=https://news.test/"):
         with pytest.raises(Denied, match="offline"):
             get(url, typed=True)
-    assert [request.url.host for request in sent] == ["127.0.0.1"]
+    assert ([request.url.host for request in sent], looked_up) == (["127.0.0.1"], [])
 
 
 def test_a_proxy_carries_all_but_loopback_and_the_guard_still_holds(get, sent, monkeypatch):
