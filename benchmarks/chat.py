@@ -1,4 +1,4 @@
-"""The first token of plain chat, at turns 1 and 20: a whole request against the bare model with a warm cache."""
+"""The first token of plain chat, at turns 1 and 20: a whole request against the warm, bare model."""
 
 import threading
 import time

@@ -11,7 +11,7 @@ def mentions_found(case, arguments):
 
 
 def call_right(case, name, arguments):
-    """For BFCL, by its own rules: the right tool or rightly none, and an acceptable value for every parameter."""
+    """By BFCL's rules: the right tool or rightly none, and an acceptable value for every parameter."""
     expected = case["expected"]
     if expected is None:
         return name is None

@@ -19,7 +19,8 @@ KEY = "key-for-the-model-server"
 
 
 def event(content=None, finish=None):
-    return f"data: {json.dumps({'choices': [{'delta': {'content': content}, 'finish_reason': finish}]})}\n\n".encode()
+    choice = {"delta": {"content": content}, "finish_reason": finish}
+    return f"data: {json.dumps({'choices': [choice]})}\n\n".encode()
 
 
 @pytest.fixture
@@ -147,8 +148,8 @@ def test_a_real_llama_server_chats_and_summarizes(core, llama_server, monkeypatc
 
     report = tmp_path / "report.txt"
     report.write_text(
-        "The harbour bridge will close for repairs in May. Engineers found rust on its main cables last winter. "
-        "The work on the bridge should take six weeks. A free ferry will carry people across in the meantime. "
+        "The harbour bridge will close for repairs in May. Engineers found rust on its cables. "
+        "The work on the bridge should take six weeks. A free ferry will carry people across meanwhile. "
         "Drivers are asked to use the northern tunnel. Shops near the bridge will stay open as usual. "
         "The council has set aside money for the repairs. A public meeting will be held at the town hall."
     )

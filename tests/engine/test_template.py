@@ -6,7 +6,7 @@ from deskhand.engine.llama.template import SEAM, ChatTemplate
 
 # These two behave as Gemma's and Qwen3's templates do.
 NO_SYSTEM = """\
-{% for m in messages %}{% if m.role == 'system' %}{{ raise_exception('System role not supported') }}{% endif %}\
+{% for m in messages %}{% if m.role == 'system' %}{{ raise_exception('No system role') }}{% endif %}\
 <start_of_turn>{{ 'model' if m.role == 'assistant' else m.role }}
 {{ m.content | trim }}<end_of_turn>
 {% endfor %}<start_of_turn>model"""

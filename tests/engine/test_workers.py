@@ -56,7 +56,8 @@ def test_an_idle_model_is_unloaded_and_comes_back(core):
 def test_a_worker_ends_with_its_host():
     program = (
         "from deskhand.assistant.core import Core; llm = Core().models.llm; llm.count_tokens([]);"
-        "print(llm.worker.pid, flush=True); llm.generate([dict(role='user', content='a ' * 4000)], max_tokens=9)"
+        "print(llm.worker.pid, flush=True);"
+        "llm.generate([dict(role='user', content='a ' * 4000)], max_tokens=9)"
     )
     with subprocess.Popen([sys.executable, "-c", program], stdout=subprocess.PIPE) as host:
         worker = psutil.Process(int(host.stdout.readline()))

@@ -151,6 +151,7 @@ class TestSupport:
             (TEXT, "New York"),
             (TEXT, "ann@example.com"),
             (TEXT, "2023-03-01"),
+            (TEXT, "Ann 03/01/2023"),
             (MOMENT, "2023-03-01T10:00:00"),
             ({"enum": ["small", "large"]}, "large"),
             ({"type": "array", "items": TEXT}, ["Bob", "Eve"]),
@@ -203,6 +204,16 @@ class TestSupport:
         filled = fill(manifest, "wget https://example.org/a.zip", {"to": "example.org"})
         assert filled.arguments == {"url": "https://example.org/a.zip"}
 
+    def test_a_tool_without_formats_is_shown_the_attachment_and_gets_its_true_path(self):
+        path = "/work/reports/quarterly-figures.txt"
+        models = ScriptedModels(values=[{"path": path.replace("figures", "figure")}])
+        filled = Filler(models).fill(skill({"path": TEXT}, "path"), query("show this file", [path]))
+        assert (filled.arguments, path in models.prompts[0].text) == ({"path": path}, True)
+
+    def test_a_long_passage_reaches_a_plain_string(self):
+        passage = "Bring the forms and the keys. " * 9
+        assert fill(skill({"body": TEXT}), f"post: {passage}", {"body": passage}).arguments["body"] == passage
+
     def test_the_model_never_retypes_an_address(self):
         manifest = skill({"text": TEXT}, "text", shots={"code for hello": {"text": "hello"}})
         address = "https://example.org/a/very/long?id=8f3e2"
@@ -222,6 +233,10 @@ class TestDates:
         written = {"start": "2023-03-09", "end": "2023-03-10"}
         manifest = skill({"start": TEXT | {"format": "date"}, "end": TEXT | {"format": "date"}})
         assert fill(manifest, "from March 9th to March 10th 2023", written).arguments == written
+
+    def test_a_miscopied_time_is_corrected(self):
+        filled = fill(skill({"at": TEXT}), "on 5 March 2027 at 3pm", {"at": "2027-03-05 03:00"})
+        assert filled.arguments == {"at": "2027-03-05 15:00"}
 
     def test_an_end_follows_its_start(self):
         manifest = skill({"start": MOMENT, "end": MOMENT}, "start", "end")

@@ -1,4 +1,4 @@
-"""Fetching a model's files from the hub: resumed after any interruption, and checked against their digests."""
+"""Fetching a model's files from the hub: resumed after any interruption, and checked by digest."""
 
 import hashlib
 import os
@@ -62,10 +62,10 @@ def fetch(entry: Entry, gateway: Gateway, progress: OnProgress, cancel: threadin
                     )
                 done += remote.size
     except httpx.HTTPError as error:
+        reason = str(error).partition("\n")[0] or "no answer"
         raise EngineError(
             "download_failed",
-            f"The download of {entry.title} stopped: {str(error).splitlines()[0] if str(error) else 'no answer'}. "
-            "Try again, and it goes on from there.",
+            f"The download of {entry.title} stopped: {reason}. Try again, and it goes on from there.",
         ) from error
 
 
@@ -93,7 +93,7 @@ def _require_space(entry: Entry, total: int) -> None:
     if needed > (free := shutil.disk_usage(entry.staging).free):
         raise EngineError(
             "disk_full",
-            f"{entry.title} needs {needed / 1e9:.1f} GB of free disk space, and there is {free / 1e9:.1f} GB.",
+            f"{entry.title} needs {needed / 1e9:.1f} GB of free disk space; there is {free / 1e9:.1f} GB.",
         )
 
 

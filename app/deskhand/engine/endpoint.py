@@ -146,7 +146,7 @@ def _reason(body: str) -> str:
 
 @contextmanager
 def _hang_up_on(cancel: threading.Event) -> Iterator[Callable[[str, Json], None]]:
-    """Gives httpx's `trace` hook. Only closing the socket wakes a blocked read and stops the server's work."""
+    """Gives httpx's `trace` hook. Only closing the socket wakes a blocked read and stops the server."""
     streams: list[Any] = []
     over = threading.Event()
 

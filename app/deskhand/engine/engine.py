@@ -128,7 +128,8 @@ class Engine:
         if not entry.present:
             raise EngineError(
                 "no_model",
-                f"{entry.title} is not downloaded yet. Get it in Settings, or run: deskhand models get {entry.id}",
+                f"{entry.title} is not downloaded yet. Get it in Settings, or run: "
+                f"deskhand models get {entry.id}",
             )
         return entry.path
 

@@ -123,7 +123,7 @@ class Encoder(Protocol):
     def embed(
         self, texts: Sequence[str], *, english: bool = False, cancel: threading.Event | None = None
     ) -> "Vectors":
-        """One unit vector for each text. `english` asks a second model, whose vectors are a space of their own."""
+        """One unit vector for each text. `english` asks a second model, which has a space of its own."""
 
     def rerank(self, query: str, passages: Sequence[str]) -> list[float]:
         """The reranker's logit for each passage. English only."""

@@ -1,8 +1,8 @@
 """The inside of a worker process: it runs the host's calls in order, and ends when the host does.
 
-The host sends the arguments to start with, then `(id, method, arguments)` for a call and `(id, None, None)` to
-cancel it. The worker sends `(id, kind, value)`; what is about the worker itself has the id None. Both ends are
-Deskhand's own code, so the messages are pickles.
+The host sends the arguments to start with, then `(id, method, arguments)` for a call and `(id, None, None)`
+to cancel it. The worker sends `(id, kind, value)`; what is about the worker itself has the id None. Both
+ends are Deskhand's own code, so the messages are pickles.
 """
 
 import os

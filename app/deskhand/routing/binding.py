@@ -92,13 +92,14 @@ class Binding:
 
     def assign(self, names: Sequence[str], handles: Sequence[Handle]) -> Json:
         """Successive parameters take successive handles, and a list takes all that are left."""
-        values, bound = [handle.value for handle in handles], {}
+        values = [handle.value for handle in handles]
+        bound: Json = {}
         for name in names:
             if values and self._manifest.properties[name].get("type") == "array":
                 return bound | {name: values}
             if values:
                 bound[name] = values.pop(0)
-        return dict(bound)
+        return bound
 
     def _accepted(self, handles: Sequence[Handle]) -> list[Handle]:
         suffixes = tuple(f".{suffix.lstrip('.').lower()}" for suffix in self._manifest.accepts)

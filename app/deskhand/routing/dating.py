@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from datetime import datetime
+from datetime import datetime, timedelta
 from functools import cached_property
 from typing import Any
 
@@ -68,25 +68,33 @@ class Dating:
                 previous = moment.at if moment else previous
                 settled[field.name] = _shaped(field, guess, phrase, moment)
                 rest = {name: _trimmed(value, phrase) for name, value in rest.items()}
-        for name, value in list(rest.items()):
-            if isinstance(value, str) and _CLOCK.fullmatch(value) and (time := self._only_time()):
-                settled[name] = time + rest.pop(name)[len(time) :]
+        clocks = [name for name, v in rest.items() if isinstance(v, str) and _CLOCK.fullmatch(v)]
+        if len(clocks) == 1 and len(times := self._times()) == 1:
+            settled[clocks[0]] = times.pop() + rest.pop(clocks[0])[len("00:00") :]
         return settled, rest
 
     def _is_stated(self, guess: Any) -> bool:
-        """A date of the model's own is kept only if the request gives its year and no other day."""
+        """A date of the model's own is kept only if the request gives its year, and agrees on the rest."""
         if not (isinstance(guess, str) and (found := _ISO.fullmatch(guess)) and found[1] in self._request):
             return False
-        return not self._spans or any(self._same_day(span, guess) for span in self._spans)
+        if guess in self._request or not self._spans:
+            return True
+        times = self._times()
+        on_the_day = any(self._same_day(span, guess) for span in self._spans)
+        return on_the_day and (not found[4] or not times or guess[11:16] in times)
 
     def _same_day(self, span: _Span, guess: str) -> bool:
         moment = self._read(self._text(span))
         return bool(moment and f"{moment.at:%m-%d}" == guess[5:10])
 
-    def _only_time(self) -> str | None:
-        moments = (self._read(self._text(span)) for span in self._spans)
-        times = {f"{moment.at:%H:%M}" for moment in moments if moment and moment.has_time}
-        return times.pop() if len(times) == 1 else None
+    def _times(self) -> set[str]:
+        """The times of day that are named. A length of time moves with the present, so it is not one."""
+        times = set()
+        for phrase in map(self._text, self._spans):
+            moment, later = (self._read(phrase, self._now + timedelta(minutes=shift)) for shift in (0, 1))
+            if moment and later and moment.has_time and moment.at.time() == later.at.time():
+                times.add(f"{moment.at:%H:%M}")
+        return times
 
     def _phrases_for(self, fields: list[Field], written: Json, others: Iterable[Any]) -> dict[str, str]:
         claimed = [span for value in others if (span := self._find(value))]

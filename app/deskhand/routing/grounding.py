@@ -1,5 +1,6 @@
 """Keeping what a request supports of the values that the model wrote, and dropping what it made up."""
 
+import re
 from collections import Counter
 from collections.abc import Callable, Mapping
 from typing import Any
@@ -13,6 +14,7 @@ Implied = Callable[[Field, Any], bool]
 """Whether the request means a value without saying it: "ghost films" for Horror, "dollars" for USD."""
 
 _MOSTLY = 0.5
+_YEAR = re.compile(r"(?<=[-/., ])20\d\d\b|\b20\d\d(?=[-/.])")
 _FUNCTION_WORD = 3
 """The longest of the words such as "is", "has" and "for" in a switch's name."""
 
@@ -80,6 +82,8 @@ class Grounding:
                 return original
         elif not field.required and value == field.schema.get("default"):
             return None
+        if not all(evidence.quotes(int(year)) for year in _YEAR.findall(value)):
+            return None  # the model knows no calendar but that of its training
         numbers = numbers_in(value)
         if field.shown and numbers:
             return value if sum(map(evidence.share, numbers)) >= _MOSTLY * len(numbers) else None

@@ -4,6 +4,7 @@ import math
 import re
 import threading
 from dataclasses import dataclass
+from difflib import get_close_matches
 from functools import cached_property
 from typing import Any
 
@@ -27,6 +28,9 @@ _LIFT = math.log(6)
 """By how much a request must raise the odds of a value that it does not say."""
 
 _LONGEST_SHOWN = 200
+_LONGEST_READ = 2000
+_MOST_READ = 5
+_SAME_PATH = 0.9
 _FIGURE = re.compile(r"\d+(?:[.,]\d+)*%?")
 
 
@@ -66,7 +70,7 @@ class Reading:
         dating = Dating(self._words, self.query.context)
         written = self._write(problem) if self._leaves_a_choice() else {}
         written = {name: value for name, value in written.items() if value != self._shown.get(name)}
-        written = {name: _renumbered(self._shown.get(name), value) for name, value in written.items()}
+        written = {name: self._mended(_renumbered(self._shown.get(name), v)) for name, v in written.items()}
         dated, others = dating.settle(written, list(self.open.values()))
         evidence = Evidence(self._words)
         kept = Grounding(evidence, self._implied).arguments(others, self.open)
@@ -125,6 +129,13 @@ class Reading:
             raise SkillError("invalid_argument", message) from error
         return written
 
+    def _mended(self, value: Any) -> Any:
+        """A path or an address that the model had to retype, as it really is."""
+        if not isinstance(value, str) or value in self._words:
+            return value
+        given = [h.typed or h.value for h in self.query.handles if h.kind != "text" and h.origin == "message"]
+        return next(iter(get_close_matches(value, given, 1, _SAME_PATH)), value)
+
     def _implied(self, asked: Field, value: Any) -> bool:
         """A value that the model would write for any request is its own idea, not the user's."""
         if not (whole := self.open.get(asked.name)):
@@ -163,10 +174,23 @@ class Reading:
         takes_handles = any(self.binding.parameters(form) for form in (*TAKES, "destination"))
         return short_names(self.query.handles) if takes_handles or self.form.shots else {}
 
+    @property
+    def _unplaced(self) -> list[Handle]:
+        """What came with the message, and only the model could put into a plain string."""
+        kinds = {kind for form in TAKES if self.binding.parameters(form) for kind in TAKES[form]}
+        return [
+            handle
+            for handle in self.query.handles
+            if handle.origin == "message" and not handle.typed and len(handle.value) <= _LONGEST_READ
+            if (handle.kind == "text" and "text" not in kinds) or not (kinds or self.form.shots)
+        ][:_MOST_READ]
+
     @cached_property
     def _words(self) -> str:
         """The request as the model reads it."""
         words = self.query.text
+        for handle in self._unplaced:
+            words = handle.value if handle.value.startswith(words) else f"{words}\n{handle.value}"
         if not self.copies:
             for handle in self.binding.own("text"):
                 if handle.kind == "text" and handle.typed:

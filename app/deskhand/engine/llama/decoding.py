@@ -1,8 +1,8 @@
 """Writing tokens in as few passes through the model as possible.
 
-A pass over four tokens costs less than two passes over one. So tokens that the grammar forces ride along with the
-next pass, and so does a guess at what follows: the way that the same text went on in the prompt. A guess is kept only
-as far as the model would have written it anyway.
+A pass over four tokens costs less than two passes over one. So tokens that the grammar forces ride along
+with the next pass, and so does a guess at what follows: the way that the same text went on in the prompt. A
+guess is kept only as far as the model would have written it anyway.
 """
 
 from collections.abc import Iterator

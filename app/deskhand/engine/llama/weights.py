@@ -51,9 +51,8 @@ class Weights:
     def tokenize(self, text: str, special: bool = False) -> list[int]:
         data = text.encode(errors="replace")
         tokens = (llama_cpp.llama_token * (len(data) + 1))()
-        return tokens[
-            : llama_cpp.llama_tokenize(self.vocab, data, len(data), tokens, len(tokens), False, special)
-        ]
+        count = llama_cpp.llama_tokenize(self.vocab, data, len(data), tokens, len(tokens), False, special)
+        return list(tokens[:count])
 
     def continuation(self, text: bytes) -> list[int]:
         """The tokens of text that goes on from other text, which may end or begin inside a character."""
