@@ -13,7 +13,7 @@ from deskhand.registry.consent import SECRET
 from deskhand.registry.loading import told
 from deskhand.registry.manifest import Server
 from deskhand.registry.validation import name_fault
-from deskhand.runtime.mcp.programs import needed_paths
+from deskhand.runtime.mcp.programs import behind_shim, needed_paths
 from deskhand.runtime.services.web.addresses import parse_url
 from deskhand.sdk import Json, SkillError
 from deskhand.store import masking
@@ -103,7 +103,7 @@ def _with_paths(name: str, server: Server) -> Server:
     cwd = server.cwd and _existing(name, server.cwd)
     if cwd and os.sep in command:
         command = os.path.join(cwd, command)
-    server = server.model_copy(update={"command": command, "args": args, "cwd": cwd})
+    server = server.model_copy(update={"command": behind_shim(command), "args": args, "cwd": cwd})
     write = [_existing(name, path) for path in server.write]
     read = [*(_existing(name, path) for path in server.read), *filter(None, [cwd])]
     read += map(str, needed_paths(server))

@@ -20,6 +20,7 @@ from deskhand.sdk import Json, SkillError, protocol
 
 MAX_TOOLS = 2000
 _MAX_PAGES = 500
+_START_SECONDS = 30
 
 T = TypeVar("T")
 
@@ -100,7 +101,7 @@ class Connection:
     def _use(self, work: Callable[[Client], Coroutine[Any, Any, T]], seconds: float, front: Frontend) -> T:
         """A server that hangs, dies or is stopped in mid-call is closed, and the next call starts it anew."""
         try:
-            client = self._await(self._client, max(seconds, 10), front, "start")
+            client = self._await(self._client, max(seconds, _START_SECONDS), front, "start")
             task = self._task.result()
             assert task
             running = asyncio.run_coroutine_threadsafe(work(client), task.get_loop())

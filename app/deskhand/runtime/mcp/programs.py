@@ -3,6 +3,8 @@
 import json
 import os
 import re
+import shutil
+import subprocess
 import sys
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -10,9 +12,11 @@ from pathlib import Path
 from deskhand.events import Frontend
 from deskhand.registry.manifest import LAUNCHERS, Server
 from deskhand.runtime.environments import Environments, place_of
+from deskhand.sandbox.process import _installed_with
 from deskhand.sdk import SkillError
 
 _PACKAGE = re.compile(r"(?P<name>(@\w[\w.-]*/)?\w[\w.-]*)((@|==)(?P<version>\w[\w.+-]*))?")
+_OWN_PATH = {"python": ["-I", "-c", "import sys; print(sys.executable)"], "node": ["-p", "process.execPath"]}
 _PROJECT_FILES = ("package.json", "pyproject.toml", "pyvenv.cfg")
 
 
@@ -80,10 +84,22 @@ def needed_paths(server: Server) -> list[Path]:
         if not (path.is_absolute() and os.path.exists(path)):
             continue
         needed += [path] if path.is_dir() else [_installation(path), _installation(path.resolve())]
-        if (path.parent.parent / "pyvenv.cfg").is_file():  # its interpreter is a link to another's
-            prefix = (path.parent / "python").resolve().parents[1]
-            needed += [prefix / "bin", prefix / "lib"] if prefix != Path("/usr") else []
-    return list(dict.fromkeys(needed))
+    if os.path.isabs(command := server.command or ""):
+        # A virtual environment's interpreter is a link to another's.
+        beside = Path(command).with_name("python")
+        program = (beside if (beside.parents[1] / "pyvenv.cfg").is_file() else Path(command)).resolve()
+        needed += [path for path in _installed_with(program) if path.exists()]
+    # Every confined process may read the system's own programs.
+    return [path for path in dict.fromkeys(needed) if not path.is_relative_to("/usr")]
+
+
+def behind_shim(command: str) -> str:
+    """A version manager's shim cannot run confined, so the interpreter behind it is asked for its path."""
+    found, asking = shutil.which(command), _OWN_PATH.get(command.rstrip("0123456789."))
+    if not (found and asking and Path(found).parent.name == "shims"):
+        return command
+    ended = subprocess.run([found, *asking], capture_output=True, text=True, check=False, cwd=Path.home())
+    return ended.stdout.strip() or command
 
 
 def _installation(file: Path) -> Path:
