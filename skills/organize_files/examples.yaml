@@ -106,3 +106,7 @@
 - "rename it to offer.pdf"
 - "rename that as scan2.pdf"
 - "move that onto my desktop"
+- "call it holiday"
+- "call the file minutes"
+- "name it invoice april"
+- "叫它合同终稿"

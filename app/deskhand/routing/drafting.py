@@ -4,7 +4,7 @@ import json
 import threading
 from collections.abc import Callable, Sequence
 
-from deskhand.engine.interface import LanguageModel
+from deskhand.engine.interface import EngineError, LanguageModel
 from deskhand.registry.manifest import Example, Manifest
 from deskhand.routing import choice_prompts
 from deskhand.routing.caches import Shelf, digest
@@ -55,7 +55,8 @@ def draft_missing(
     manifests: Sequence[Manifest],
     cancel: threading.Event | None,
     progress: Callable[..., None],
-) -> None:
+) -> bool:
+    """Whether any were missing."""
     drafts = _drafts(manifests)
     room = max(0, _MOST_SKILLS - sum(texts is not None for texts in drafts.values()))
     missing = [m for m in manifests if m.name in drafts and drafts[m.name] is None][:room]
@@ -65,5 +66,11 @@ def draft_missing(
     for number, manifest in enumerate(missing):
         stop_if(cancel)
         progress("Writing examples", number, len(missing))
-        written = llm.fill(prefix, _tool(manifest), _SCHEMA, cancel=cancel)["requests"]
+        try:
+            written = llm.fill(prefix, _tool(manifest), _SCHEMA, cancel=cancel)["requests"]
+        except EngineError as error:
+            if error.code != "unfinished":
+                raise
+            written = []
         Shelf("examples", _SHELVED).put({digest(_tool(manifest)): json.dumps(written).encode()})
+    return bool(missing)

@@ -57,7 +57,7 @@ def corrected_cases(corrections: Iterable[Correction]) -> list[Case]:
 
 
 def mentions_found(mentions: Iterable[str], arguments: Json) -> bool:
-    written = json.dumps(arguments, ensure_ascii=False).casefold()
+    written = json.dumps(list(arguments.values()), ensure_ascii=False).casefold()
     return all(json.dumps(mention, ensure_ascii=False)[1:-1].casefold() in written for mention in mentions)
 
 

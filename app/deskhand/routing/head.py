@@ -63,9 +63,9 @@ class Head:
             scores += value * self._marks.get(mark, 0)
         return scores
 
-    def familiarity(self, embedding: Floats, ignoring: Collection[str]) -> float:
-        """The cosine of the nearest example, those of some routes apart."""
+    def familiarity(self, embedding: Floats, routes: Collection[str]) -> float:
+        """The cosine of the nearest example of any of `routes`."""
         if not embedding.size:
             return _USUAL_FAMILIARITY
-        counted = ~np.isin(self.routes, list(ignoring))[self._labels]
+        counted = np.array([route in routes for route in self.routes])[self._labels]
         return float((self._examples[:, 0] @ embedding[0])[counted].max(initial=0.5))

@@ -1,7 +1,7 @@
 """Everything that retrieval knows about the installed skills and the host's own routes."""
 
 import threading
-from collections.abc import Iterable, Sequence
+from collections.abc import Container, Iterable, Sequence
 from functools import cache, partial
 
 from deskhand import paths
@@ -24,13 +24,14 @@ UNSUPPORTED = "@unsupported"
 _PLENTY = 40
 """A head would bury a skill with fewer examples, so such a one also competes by its description."""
 
-_MOST_LESSONS = 6000
+_SWITCHED_OFF = 0.05
+_MOST_LESSONS = 7000
 _MOST_ROUTES = 120
 _MOST_CORRECTIONS = 500
 
 
 @cache
-def _host_routes() -> dict[str, Manifest]:
+def host_routes() -> dict[str, Manifest]:
     folders = sorted(path.parent for path in (paths.bundled("resources") / "routes").glob("*/skill.yaml"))
     return {HOST + manifest.name: manifest for manifest in map(read_manifest, folders)}
 
@@ -57,7 +58,7 @@ class Index:
         manifests = {
             skill.name: skill.manifest for skill in sorted(skills, key=lambda s: s.source != "builtin")
         }
-        lessons = _lessons((_host_routes() | manifests).items())
+        lessons = _lessons((host_routes() | manifests).items())
         taught = {lesson.route for lesson in lessons}
         self.corrected = {
             wording.Wording(correction.text, correction.attached): correction.skill or CHAT
@@ -77,24 +78,33 @@ class Index:
         )
 
     def newcomers(
-        self, request: str, embedding: Floats, scores: Floats, opinion: odds.Opinion | None
+        self,
+        request: str,
+        embedding: Floats,
+        scores: Floats,
+        enabled: Container[str],
+        opinion: odds.Opinion | None,
     ) -> dict[str, float]:
-        """The probability of the leading skills that compete by description, given the head's `scores`."""
+        """The probability of the leading skills that compete by description, given the head's `scores`.
+
+        Switching a skill off is how a user prefers another that does the same, so such a one is no rival.
+        """
         if not (described := self._descriptions):
             return {}
-        names = {manifest.name for manifest in described.manifests}
+        names = [manifest.name for manifest in described.manifests]
         by_route = dict(zip(self.head.routes, scores.tolist(), strict=True))
-        rivals = (score for route, score in by_route.items() if route not in names and route[0] != HOST)
+        rivals = {route for route in by_route if route in enabled}.difference(names)
+        hosts = {route for route in by_route if route.startswith(HOST) and route != UNSUPPORTED}
         against = partial(
             odds.newcomer_odds,
             newcomers=len(names),
-            skill=max(rivals, default=0),
+            skill=max((by_route[route] for route in rivals), default=0),
             chat=by_route[CHAT],
-            familiarity=self.head.familiarity(embedding, {UNSUPPORTED, *(names & by_route.keys())}),
+            familiarity=self.head.familiarity(embedding, rivals | hosts),
         )
-        return odds.shares(
-            request, described.manifests, described.match(request, embedding), against, opinion
-        )
+        match = described.match(request, embedding)
+        match[[name not in enabled for name in names]] -= _SWITCHED_OFF
+        return odds.shares(request, described.manifests, match, against, opinion)
 
 
 def built_in(skills: Iterable[Skill]) -> list[Manifest]:

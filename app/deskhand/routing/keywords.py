@@ -60,7 +60,7 @@ class Vocabulary:
         return self.rarity.max()
 
     def weigh(self, text: Hashes) -> tuple[NDArray[np.intp], Floats]:
-        """The places and values of a unit vector. What is unknown counts towards its length, as the rarest."""
+        """A unit vector's places and values. What is unknown counts towards its length, as the rarest."""
         hashes, counts = np.unique(text, return_counts=True)
         places = np.minimum(np.searchsorted(self.hashes, hashes), len(self.hashes) - 1)
         known = self.hashes[places] == hashes

@@ -19,7 +19,7 @@ from deskhand.routing.caches import Arrays, Floats
 from deskhand.routing.wording import Wording
 from deskhand.sdk import SkillError
 
-_RECIPE = 1
+_RECIPE = 2
 """Part of every fit's key: raise it when features or penalties change."""
 
 

@@ -72,14 +72,14 @@ class Selector:
             shares = self._among_tools(query, tools, asking, cancel)
             choice = decision.decide(shares, {tool.name for tool in tools}, ties=False)
         else:
-            index = self._index(cancel)
-            shares = self._among_skills(query, index, asking, cancel)
+            index, enabled = self._index(cancel), self._registry.enabled()
+            shares = self._among_skills(query, index, enabled, asking, cancel)
             corrected = index.corrected.get(replace(wording.of_query(query), earlier=()))
             if corrected:
                 shares = dict.fromkeys(sorted(shares, key=lambda route: -shares[route]), 0.0) | {
                     corrected: 1.0
                 }
-            choice = decision.decide(shares, self._registry.enabled(), ties=not quick)
+            choice = decision.decide(shares, enabled, ties=not quick)
             if corrected:
                 choice = replace(choice, decided_by="user")
         stages = {"retrieve": time.perf_counter() - start - (asking.seconds or 0)}
@@ -119,13 +119,12 @@ class Selector:
             for name, skill in skills.items()
             if name in enabled and not skill.manifest.examples
         ]
-        if bare:
-            drafting.draft_missing(llm, bare, cancel, progress)
+        if drafting.draft_missing(llm, bare, cancel, progress):
             self._built = None
             self._probe(self._index(cancel)).load(cancel)
 
     def _among_skills(
-        self, query: Query, index: Index, asking: _Asking, cancel: threading.Event | None
+        self, query: Query, index: Index, enabled: set[str], asking: _Asking, cancel: threading.Event | None
     ) -> dict[str, float]:
         asked, head = wording.of_query(query), index.head
         if replace(asked, earlier=()) in index.corrected:
@@ -136,7 +135,8 @@ class Selector:
         prior = np.isin(head.routes, (CHAT, UNSUPPORTED)) * np.float32(_CAUTION)
         logits = head.sharpness * scores + prior
 
-        newcomers = index.newcomers(asked.text, embedding, scores, self._opinion(asked.text, asking, cancel))
+        opinion = self._opinion(asked.text, asking, cancel)
+        newcomers = index.newcomers(asked.text, embedding, scores, enabled, opinion)
         rest = 1 - sum(newcomers.values())
         if asking.allowed and rest > 1 - _CLEAR and softmax(logits).max() < _CLEAR:
             with asking.attempt():

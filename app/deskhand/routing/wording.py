@@ -7,11 +7,15 @@ from pathlib import PurePath
 from urllib.parse import urlsplit
 
 from deskhand.registry.manifest import Example
+from deskhand.routing.ordinals import pointed_at
 from deskhand.routing.query import Handle, Query
 
 _LONGEST = 240
 _PASSAGE_SHOWN = 40
 """More of a passage would route the request by its subject rather than by what is asked."""
+
+_ANY_LINK = "https://example.com"
+"""Stands for the result that "open the first one" means. Its real address is somebody else's words."""
 
 _URL = re.compile(r"https?://[!-~]*[\w/]", re.ASCII)
 _PATH = re.compile(r"(?:~|\b[A-Za-z]:|(?<![\w/.:]))(?:[/\\][\w.-]+)+(?=[/\\])", re.ASCII)
@@ -83,5 +87,8 @@ def of_query(query: Query) -> Wording:
         if handle.kind == "url" and handle.typed and handle.typed != handle.value:
             text = text.replace(handle.typed, handle.value)
     files = [h for h in query.handles if h.origin == "result" and h.kind in ("file", "folder")]
+    links = [h for h in query.handles if h.origin == "result" and h.kind == "url"]
+    if not own and not files and pointed_at(text, links):
+        text = f"{text} {_ANY_LINK}"
     attached = _kinds(h for h in own if not h.typed)
     return Wording(_shorten(text), attached, () if own else _kinds(files[:1]))
