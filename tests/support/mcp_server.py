@@ -1,4 +1,4 @@
-"""An MCP server of the older handshake, on standard input and output. Its first argument is a way to misbehave."""
+"""An MCP server of the older handshake, over stdio. Its first argument is a way to misbehave."""
 
 import json
 import os

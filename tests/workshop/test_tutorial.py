@@ -43,6 +43,7 @@ def follow(core, home, monkeypatch, capsys):
                 if words[0] == "ask":
                     return assistant.ask(words[1], [], None, front), shown
                 assert main(words) == 0, capsys.readouterr()
+        pytest.fail(f"{heading} ends in no request")
 
     return section
 
