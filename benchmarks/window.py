@@ -28,7 +28,8 @@ _WORDS = [*(f"{a}{b}" for a in ("re", "in", "con", "pre") for b in ("port", "for
 _CHINESE = ["会议", "报告", "合同", "明天", "预算", "发票"]
 _REPLY = (
     "A paragraph with **bold** words, `code` and a [link](https://example.org) that runs on for a line "
-    "or two before it ends.\n\n- one point\n- another point\n\n```python\nfor n in range(3):\n    print(n)\n```\n\n"
+    "or two before it ends.\n\n- one point\n- another point\n\n"
+    "```python\nfor n in range(3):\n    print(n)\n```\n\n"
 )
 
 

@@ -62,6 +62,9 @@ def test_editing_and_regenerating_lose_nothing_after_a_restart(user):
     user.exchange("first wording", "first answer")
     user.pane.composer.editor.insertPlainText("a draft")
     user.click("Edit and resend")
+    user.press("Esc")
+    assert user.pane.composer.draft.text == "a draft"
+    user.click("Edit and resend")
     user.say(", better")
     user.wait_for_reply()
     user.click("Regenerate")

@@ -168,7 +168,7 @@ def test_slash_opens_a_form_that_checks_its_values_and_runs(user, write_skill):
     form = user.dialog(SkillForm)
     for typed, problem in (
         ("", "Count is required."),
-        ("many", "Count must be of the type integer."),
+        ("many", "Count must be a number."),
         ("21", None),
     ):
         form.findChild(QLineEdit).setText(typed)

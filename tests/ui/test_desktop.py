@@ -34,6 +34,7 @@ def test_a_reminder_fires_after_a_restart_with_the_window_closed(user, notified)
     user.restart()
     user.window.close()
     [reminder] = user.core.reminders.waiting()
+    assert notified.pop()[0] == "Deskhand is still running"
     assert not notified and user.shell.reminders.timer.isActive()
     with Core() as elsewhere:
         elsewhere.reminders.snooze(reminder.id, time.time() + 0.5)
@@ -69,9 +70,23 @@ def test_a_second_instance_raises_the_quick_box_which_answers(user, notified):
 
 def test_geometry_and_the_hidden_log_are_remembered(user):
     user.press("Ctrl+J")
+    user.wait(lambda: user.window.minimumWidth() < 720)
     user.window.resize(720, 560)
     user.restart()
     assert user.window.size().toTuple() == (720, 560) and user.window.log.isHidden()
+
+
+def test_tab_goes_from_left_to_right_and_from_top_to_bottom(user):
+    user.exchange("ask", "answer", {"answer": 42})
+    user.wait(lambda: user.logged)
+    user.pane.composer.editor.insertPlainText("draft")
+    user.press("Ctrl+F")
+    visited = []
+    while (name := QApplication.focusWidget().accessibleName()) != "Search chats" or not visited:
+        visited.append(name)
+        user.press("Tab")
+    marks = ["Chats", "Settings", "Edit and resend", "Regenerate", "Message", "Send", "Calls", "New chat"]
+    assert [name for name in visited if name in marks] == marks
 
 
 def run_main(monkeypatch):

@@ -90,8 +90,9 @@ def test_no_label_or_tooltip_guesses_at_rich_text(user):
     user.exchange(
         markup, markup, data, offers=[{"label": markup}], citations=[{"file": markup, "quote": markup}]
     )
+    user.wait(user.window.sidebar.list.count)
     labels = [label for label in user.window.findChildren(QLabel) if label.text()]
     assert {label.textFormat() for label in labels} == {Qt.TextFormat.PlainText}
     tips = [widget.toolTip() for widget in user.window.findChildren(QWidget)]
-    assert not [text for text in (*tips, user.window.sidebar.list.item(0).toolTip()) if "<img" in text]
+    assert not [text for text in (*tips, user.window.sidebar.list.item(1).toolTip()) if "<img" in text]
     assert QTextDocumentFragment.fromHtml(tip(markup)).toPlainText() == markup

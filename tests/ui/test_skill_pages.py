@@ -1,4 +1,6 @@
+import json
 import shutil
+import sys
 from pathlib import Path
 
 import pytest
@@ -8,6 +10,7 @@ from deskhand.assistant import evaluating
 from deskhand.calls import Call, Envelope
 from deskhand.routing.evaluation import read_cases
 from deskhand.ui.kit.table import Table
+from tests.support import mcp_server
 from tests.support.window import named, words_of
 
 
@@ -61,6 +64,20 @@ def test_a_skill_is_installed_updated_rolled_back_and_removed(user, tmp_path):
     user.choose("Remove")
     user.click("Remove")
     user.wait(lambda: "post_it" not in page.switches)
+
+
+def test_an_mcp_server_is_added_with_consent_and_its_tools_become_skills(user, tmp_path):
+    server = {"command": sys.executable, "args": [shutil.copy(mcp_server.__file__, tmp_path)]}
+    page = user.window.open_settings("servers").page
+    page.configuration.setPlainText(json.dumps({"mcpServers": {"box": server}}))
+    user.click("Add")
+    user.see("The server box asks to:")
+    user.click("Allow")
+    user.see(f"Tools: {len(mcp_server.TOOLS)}", page)
+    assert "box_echo" in user.core.registry.enabled() and not page.configuration.toPlainText()
+    user.click("Remove box")
+    user.click("Remove")
+    user.wait(lambda: "box_echo" not in user.core.registry.enabled())
 
 
 def test_health_shows_calls_and_failures(user):

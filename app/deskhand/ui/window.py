@@ -70,7 +70,7 @@ class MainWindow(QMainWindow):
             ("Ctrl+L", tr("Write a message"), composer.setFocus),
             ("Ctrl+O", tr("Attach files"), composer.pick),
             ("Ctrl+K", tr("Run a skill by hand"), composer.slash.open),
-            ("Esc", tr("Stop"), self.session.jobs.stop),
+            ("Esc", tr("Stop"), self.pane.escape),
             ("Ctrl+Shift+C", tr("Copy the last reply"), self.pane.copy_last_reply),
             ("Ctrl+R", tr("Regenerate"), self.pane.regenerate),
             ("Alt+Up", tr("Previous chat"), lambda: self.sidebar.step(-1)),

@@ -108,8 +108,9 @@ class SkillForm(Dialog):
             try:
                 value = read()
             except ValueError:
-                kind = self._manifest.properties[name].get("type")
-                self.problem.setText(tr("{name} must be of the type {kind}.", name=title_of(name), kind=kind))
+                numeric = self._manifest.properties[name].get("type") in ("integer", "number")
+                wanted = tr("a number") if numeric else "JSON"
+                self.problem.setText(tr("{name} must be {kind}.", name=title_of(name), kind=wanted))
                 return
             if value is not None:
                 arguments[name] = value

@@ -159,6 +159,13 @@ class ChatPane(QWidget):
             self.notices.remove(notice)
             self._show_draft()
 
+    def escape(self) -> None:
+        """Leave an edit; or else stop the running request."""
+        if self._editing:
+            self._stop_editing()
+        else:
+            self._session.jobs.stop()
+
     def _follow_branch(self, left: int, branch: int) -> None:
         if self.chat == left:
             self.open(branch)
