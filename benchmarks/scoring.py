@@ -1,13 +1,6 @@
-"""Whether a call is the one that a case expects."""
+"""Whether a call is the one that a BFCL case expects."""
 
-import json
 import re
-
-
-def mentions_found(case, arguments):
-    """For `builtin.jsonl`: whether every one of the case's `mentions` is somewhere in the arguments."""
-    written = json.dumps(list(arguments.values()), ensure_ascii=False).casefold()
-    return all(json.dumps(m, ensure_ascii=False)[1:-1].casefold() in written for m in case["mentions"])
 
 
 def call_right(case, name, arguments):

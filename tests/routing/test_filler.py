@@ -210,8 +210,15 @@ class TestSupport:
         filled = Filler(models).fill(skill({"path": TEXT}, "path"), query("show this file", [path]))
         assert (filled.arguments, path in models.prompts[0].text) == ({"path": path}, True)
 
+    def test_a_tool_without_formats_gets_no_path_that_depends_on_its_home(self):
+        path = str(Path.home() / "papers")
+        filled = fill(
+            skill({"paths": {"type": "array", "items": TEXT}}), "list ~/papers", {"paths": [f"..{path}"]}
+        )
+        assert filled.arguments == {"paths": [path]}
+
     def test_a_long_passage_reaches_a_plain_string(self):
-        passage = "Bring the forms and the keys. " * 9
+        passage = " ".join(["Bring the forms and the keys."] * 9)
         assert fill(skill({"body": TEXT}), f"post: {passage}", {"body": passage}).arguments["body"] == passage
 
     def test_the_model_never_retypes_an_address(self):

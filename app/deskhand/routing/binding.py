@@ -4,8 +4,6 @@ import os
 import re
 from collections.abc import Sequence
 from dataclasses import replace
-from pathlib import Path
-from urllib.parse import urlsplit
 
 from deskhand.registry.manifest import Manifest, format_of
 from deskhand.routing.ordinals import pointed_at, points, position
@@ -30,17 +28,6 @@ def unfound_files(query: Query) -> list[Handle]:
     for handle in query.handles:
         words = words.replace(handle.typed, " ") if handle.typed else words
     return [Handle("file", os.path.abspath(name), typed=name) for name in _FILE_NAME.findall(words)]
-
-
-def short_names(handles: Sequence[Handle]) -> dict[str, Handle]:
-    """What the model reads, and may copy, in place of each typed path and address."""
-    names: dict[str, Handle] = {}
-    for handle in handles:
-        if handle.typed and handle.kind != "text":
-            address = urlsplit(handle.value) if handle.kind == "url" and "://" in handle.typed else None
-            short = f"{address.scheme}://{address.hostname}" if address else Path(handle.typed).name
-            names[handle.typed if short in names or not short else short] = handle
-    return names
 
 
 class Binding:

@@ -4,19 +4,19 @@ import math
 import re
 import threading
 from dataclasses import dataclass
-from difflib import get_close_matches
 from functools import cached_property
 from typing import Any
 
 from deskhand.engine.interface import EngineError, Models, Turn
 from deskhand.registry.manifest import format_of
-from deskhand.routing.binding import TAKES, Binding, short_names
+from deskhand.routing.binding import Binding
 from deskhand.routing.dating import DATE_FORMATS, Dating
 from deskhand.routing.evidence import Evidence
 from deskhand.routing.form import Field, Form, as_json, wording
 from deskhand.routing.grounding import Grounding
 from deskhand.routing.ordinals import is_reference, without_references
-from deskhand.routing.query import Handle, Query
+from deskhand.routing.query import Query
+from deskhand.routing.view import View
 from deskhand.sdk import Json, SkillError
 from deskhand.sdk.terms import terms
 
@@ -28,9 +28,6 @@ _LIFT = math.log(6)
 """By how much a request must raise the odds of a value that it does not say."""
 
 _LONGEST_SHOWN = 200
-_LONGEST_READ = 2000
-_MOST_READ = 5
-_SAME_PATH = 0.9
 _FIGURE = re.compile(r"\d+(?:[.,]\d+)*%?")
 
 
@@ -67,23 +64,25 @@ class Reading:
 
     def values(self, problem: SkillError | None = None) -> Json:
         """What the model writes, as far as the request supports it. `problem` is its last try's fault."""
-        dating = Dating(self._words, self.query.context)
+        dating = Dating(self._view.words, self.query.context)
         written = self._write(problem) if self._leaves_a_choice() else {}
         written = {name: value for name, value in written.items() if value != self._shown.get(name)}
-        written = {name: self._mended(_renumbered(self._shown.get(name), v)) for name, v in written.items()}
+        written = {
+            name: self._view.mended(_renumbered(self._shown.get(name), v)) for name, v in written.items()
+        }
         dated, others = dating.settle(written, list(self.open.values()))
-        evidence = Evidence(self._words)
+        evidence = Evidence(self._view.words)
         kept = Grounding(evidence, self._implied).arguments(others, self.open)
         kept |= {name: v for name, v in others.items() if evidence.rewords(self._shown.get(name), v)}
         return dated | {
-            name: _spelled_out(value, self._names)
+            name: self._view.spelled_out(value)
             for name, value in kept.items()
             if self._says_something(name, kept)
         }
 
     def _leaves_a_choice(self) -> bool:
         """Whether the request could hold anything that code does not find by itself."""
-        if not self._words or not self.models.state.usable:
+        if not self._view.words or not self.models.state.usable:
             return False
         asked = [field for field in self.open.values() if self._could_be_set(field)]
         if len(asked) < 2 and all(field.schema.get("format") in DATE_FORMATS for field in asked):
@@ -93,10 +92,10 @@ class Reading:
         on_disk = [handle for handle in self.query.handles if handle.kind != "url"]
         if self.binding.parameters("destination") and len(on_disk) > 1 and any(h.typed for h in on_disk):
             return True
-        return bool(set(terms(without_references(self._own_words))) - self.form.idle_terms)
+        return bool(set(terms(without_references(self._view.own_words))) - self.form.idle_terms)
 
     def _could_be_set(self, field: Field) -> bool:
-        kind, evidence = field.schema.get("type"), Evidence(self._own_words)
+        kind, evidence = field.schema.get("type"), Evidence(self._view.own_words)
         if not field.required and kind in ("integer", "number") and not field.choices:
             return bool(evidence.numbers)
         if not field.required and kind == "boolean" and field.shown:
@@ -104,7 +103,7 @@ class Reading:
         return True
 
     def _write(self, problem: SkillError | None) -> Json:
-        form, request = self.form, self._words
+        form, request = self.form, self._view.words
         if problem:
             request = wording()["repair"].format(request=request, **problem.as_json())
         history: list[Turn] = []
@@ -129,13 +128,6 @@ class Reading:
             raise SkillError("invalid_argument", message) from error
         return written
 
-    def _mended(self, value: Any) -> Any:
-        """A path or an address that the model had to retype, as it really is."""
-        if not isinstance(value, str) or value in self._words:
-            return value
-        given = [h.typed or h.value for h in self.query.handles if h.kind != "text" and h.origin == "message"]
-        return next(iter(get_close_matches(value, given, 1, _SAME_PATH)), value)
-
     def _implied(self, asked: Field, value: Any) -> bool:
         """A value that the model would write for any request is its own idea, not the user's."""
         if not (whole := self.open.get(asked.name)):
@@ -151,7 +143,7 @@ class Reading:
             )
             return min(found, -1e-3)
 
-        if (here := score(self._words)) < _LIKELY:
+        if (here := score(self._view.words)) < _LIKELY:
             return False
         anywhere = score(wording()["blank"])
         return _log_odds(here) - _log_odds(anywhere) > _LIFT
@@ -169,56 +161,19 @@ class Reading:
         }
 
     @cached_property
-    def _names(self) -> dict[str, Handle]:
-        """The handles that short names stand for. A skill that takes none may want a part of an address."""
-        takes_handles = any(self.binding.parameters(form) for form in (*TAKES, "destination"))
-        return short_names(self.query.handles) if takes_handles or self.form.shots else {}
-
-    @property
-    def _unplaced(self) -> list[Handle]:
-        """What came with the message, and only the model could put into a plain string."""
-        kinds = {kind for form in TAKES if self.binding.parameters(form) for kind in TAKES[form]}
-        return [
-            handle
-            for handle in self.query.handles
-            if handle.origin == "message" and not handle.typed and len(handle.value) <= _LONGEST_READ
-            if (handle.kind == "text" and "text" not in kinds) or not (kinds or self.form.shots)
-        ][:_MOST_READ]
-
-    @cached_property
-    def _words(self) -> str:
-        """The request as the model reads it."""
-        words = self.query.text
-        for handle in self._unplaced:
-            words = handle.value if handle.value.startswith(words) else f"{words}\n{handle.value}"
-        if not self.copies:
-            for handle in self.binding.own("text"):
-                if handle.kind == "text" and handle.typed:
-                    words = words.replace(handle.typed, "…")
-        for short, handle in sorted(self._names.items(), key=lambda named: -len(named[1].typed)):
-            words = words.replace(handle.typed, short)
-        return words.strip()
-
-    @cached_property
-    def _own_words(self) -> str:
-        """Without the paths and addresses."""
-        return self._nameless(self._words)
-
-    def _nameless(self, text: str) -> str:
-        for short in self._names:
-            text = text.replace(short, " ")
-        return text
+    def _view(self) -> View:
+        return View(self.query, self.binding, taught=bool(self.form.shots), hides_passages=not self.copies)
 
     def _says_something(self, name: str, written: Json) -> bool:
         """Whether a copied text is the material itself, rather than "that", a file or the instruction."""
         value, schema = str(written[name]), self.open[name].schema
         if format_of(schema) == "destination":
-            addresses = (handle.value for handle in self._names.values() if handle.kind == "url")
-            if any(value in address and value not in self._own_words for address in addresses):
+            addresses = (handle.value for handle in self.query.handles if handle.kind == "url")
+            if any(value in address and value not in self._view.own_words for address in addresses):
                 return False
         if format_of(schema) != "text":
             return not (self.open[name].shown and is_reference(value))
-        own = set(terms(without_references(self._nameless(value))))
+        own = set(terms(without_references(self._view.nameless(value))))
         if self.binding.arguments({}).get(name):
             others = (str(text) for other, text in written.items() if other != name)
             own -= self.form.instruction_terms(name) | set(terms(" ".join(others)))
@@ -235,16 +190,3 @@ def _renumbered(old: Any, new: Any) -> Any:
 
 def _log_odds(log_probability: float) -> float:
     return log_probability - math.log(-math.expm1(log_probability))
-
-
-def _spelled_out(value: Any, names: dict[str, Handle]) -> Any:
-    if isinstance(value, list):
-        return [_spelled_out(item, names) for item in value]
-    if isinstance(value, str) and names:
-        pattern = "|".join(map(re.escape, sorted(names, key=len, reverse=True)))
-        return re.sub(
-            rf"(?<![A-Za-z0-9/])(?:{pattern})/?(?![A-Za-z0-9])",
-            lambda found: names[found[0] if found[0] in names else found[0][:-1]].typed,
-            value,
-        )
-    return value
