@@ -1,6 +1,6 @@
 """The parts of `benchmarks.documents` that need the chat model.
 
-Retrieval, its thresholds and the prompts were tuned on half of the questions, chosen by the hash of their ids.
+Retrieval and the prompts were tuned on half of the questions, chosen by the hash of their ids.
 """
 
 import hashlib

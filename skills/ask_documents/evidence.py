@@ -27,7 +27,7 @@ def grounded(draft: str, question: str, context: str) -> str:
 
 
 def best_quote(excerpts: list[Json], question: str, answer: str) -> tuple[Json, str]:
-    """The sentence that best supports the answer. It is a slice of its page's text, never the model's words."""
+    """The sentence that best supports the answer. It is a slice of its page, never the model's words."""
     asked = set(keywords(question))
     news = set(keywords(answer)) - asked
 

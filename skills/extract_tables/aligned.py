@@ -81,7 +81,7 @@ def _runs(lines: list[Line]) -> Iterator[list[Line]]:
 
 
 def _columns(run: list[Line]) -> list[tuple[float, float]]:
-    """The stretches that cells cover. Lines with fewer cells than usual may span columns, so they only add."""
+    """The stretches that cells cover. A line with fewer cells than usual may span columns."""
     usual = Counter(len(line) for line in run if len(line) > 1).most_common(1)[0][0]
     columns: list[tuple[float, float]] = []
     for left, right in sorted((cell.left, cell.right) for line in run if len(line) >= usual for cell in line):
@@ -94,7 +94,7 @@ def _columns(run: list[Line]) -> list[tuple[float, float]]:
 
 def _row(line: Line, columns: list[tuple[float, float]]) -> list[str]:
     row = [""] * len(columns)
-    for cell in _cells([word for cell in line for word in cell.words], _TIGHT):
+    for cell in _cells([word for part in line for word in part.words], _TIGHT):
         shared = [min(cell.right, right) - max(cell.left, left) for left, right in columns]
         at = shared.index(max(shared))
         row[at] = f"{row[at]} {cell.text}".strip()
@@ -125,7 +125,7 @@ def _is_table(rows: list[list[str]]) -> bool:
 
 
 def _with_one_header(rows: list[list[str]]) -> list[list[str]]:
-    """A header may take several lines: those above the first labelled row that has a figure, or is a subheading."""
+    """A header is the lines above the first labelled row that has a figure, or is a subheading."""
     starts = (
         at for at, row in enumerate(rows[:8]) if row[0] and (any(map(is_number, row[1:])) or not any(row[1:]))
     )

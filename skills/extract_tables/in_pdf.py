@@ -9,8 +9,9 @@ from pathlib import Path
 from typing import Any
 
 import pdfplumber
+from pypdfium2 import raw
 
-from deskhand.sdk import Context
+from deskhand.sdk import Context, Json
 from deskhand.sdk.prose.sentences import flat
 from deskhand.sdk.reading.pdf import open_pdf, turn_upright
 from deskhand.sdk.reading.selection import select_pages
@@ -19,6 +20,9 @@ from .aligned import aligned_tables
 from .table import Table, is_number
 
 _WORDS = {"x_tolerance_ratio": 0.15}
+_FEWEST_SEGMENTS = 10
+"""What it takes to draw two rows of two cells."""
+
 _RIGHT_TO_LEFT = "\u0590-\u08ff\ufb1d-\ufefc"
 
 logging.getLogger("pdfminer").setLevel(logging.ERROR)
@@ -32,18 +36,53 @@ def pdf_tables(path: Path, wanted: str | None, password: str | None, ctx: Contex
             # pdfplumber gets each page alone, decrypted and upright.
             with type(pdf).new() as single:
                 single.import_pages(pdf, [number - 1])
-                turn_upright(single[0])
+                if _has_no_table(single[0]):
+                    continue
                 single.save(copy := io.BytesIO())
             with pdfplumber.open(copy) as opened:
                 yield from sorted(_on_page(opened.pages[0], number), key=lambda table: table.top)
 
 
+def _has_no_table(page: Any) -> bool:
+    """Turns the page upright. PDFium rules out a page of prose far sooner than pdfplumber can load it."""
+    layer = turn_upright(page)
+    text = layer.get_text_range()
+    segments = sum(raw.FPDFPath_CountSegments(shape) for shape in page.get_objects([raw.FPDF_PAGEOBJ_PATH]))
+    if (
+        segments >= _FEWEST_SEGMENTS
+        or page.get_rotation()
+        or "...." in text
+        or len(text) != layer.count_chars()
+    ):
+        return False
+
+    def placed(word: re.Match[str]) -> Json:
+        left, low, _, high = layer.get_charbox(word.start(), loose=True)
+        right = layer.get_charbox(word.end() - 1, loose=True)[2]
+        # Its boxes are taller than pdfplumber's, which would hide narrow gaps between cells.
+        return {"text": word[0], "x0": left, "x1": right, "top": -low - 0.8 * (high - low), "bottom": -low}
+
+    return not any(aligned_tables([placed(word) for word in re.finditer(r"[^\s\ufffe]+", text)]))
+
+
+def _legible(page: Any) -> Any:
+    """Without dotted leaders, the second copy of a letter in fake bold, and spaces.
+
+    Spaces are often drawn across other characters; the gaps between words are more reliable.
+    """
+    unwanted = {id(dot) for word in page.extract_words(return_chars=True) for dot in _leader(word)}
+    seen = set()
+    for char in page.chars:
+        text, x, y = char["text"], round(char["x0"]), round(char["top"])
+        reach = (-1, 0, 1) if char["width"] > 3 else (0,)
+        if text.isspace() or any((text, x + dx, y + dy) in seen for dx in reach for dy in reach):
+            unwanted.add(id(char))
+        seen.add((text, x, y))
+    return page.filter(lambda item: id(item) not in unwanted)
+
+
 def _on_page(page: Any, number: int) -> Iterator[Table]:
-    # Spaces are often drawn across other characters; the gaps between words are more reliable.
-    leaders = {id(dot) for word in page.extract_words(return_chars=True) for dot in _leader(word)}
-    page = page.filter(
-        lambda item: not (item.get("text", "x").isspace() or id(item) in leaders)
-    ).dedupe_chars()
+    page = _legible(page)
     words = page.extract_words(**_WORDS)
     for ruled in page.find_tables():
         cells = [[cell or "" for cell in row] for row in ruled.extract(**_WORDS)]

@@ -12,14 +12,14 @@ from .choosing import choose, in_order
 from .mending import Length, completed, mend
 
 _PROMPTS = prompts_beside(__file__)
-_PASSAGE_WORDS = 520
+_PASSAGE_WORDS = 450
 _PART_WORDS = 800
 _PROMPT_TOKENS = 2000
 """Half the model's window, which a part in another script would pass at `_PART_WORDS`."""
 
 _NOTE = Length(70, asked=False)
 _KEY_POINTS = 5
-_SENTENCE_WORDS = 22
+_SENTENCE_WORDS = 26
 
 
 def run(args: Json, ctx: Context) -> Json:
@@ -46,7 +46,7 @@ def run(args: Json, ctx: Context) -> Json:
     elif args["thorough"]:
         mode, material = "thorough", _condensed(source, room, facts, say, ctx)
     else:
-        mode, material = "passages", "\n\n".join(sentence.text for sentence in in_order(chosen))
+        mode, material = "passages", " ".join(sentence.text for sentence in in_order(chosen))
     parts, failed = mend(_draft(material, length, language, ctx, stream=True), material, facts, length)
 
     extent = say["pages"].format(count=len(pages)) if len(pages) > 1 else ""
@@ -74,12 +74,12 @@ def _length(args: Json, size: int, language: str) -> Length:
 
 
 def _draft(material: str, length: Length, language: str, ctx: Context, stream: bool = False) -> str:
-    """With the instruction after the text, small models copy the text's first sentences."""
+    """The instruction comes first: given it last, small models copy the text's first sentences."""
     say = _PROMPTS[language]
     count = length.sentences or max(1, round(length.words / _SENTENCE_WORDS))
     form = "bullets" if length.bullets else "sentence" if count == 1 else "sentences"
     wanted = say[form].format(count=count)
-    if not length.sentences:
+    if length.asked and not length.sentences:
         wanted += say["words"].format(count=round(length.words * say["units_a_word"]))
     system = say["system"].format(length=wanted)
     return str(

@@ -82,7 +82,7 @@ def search(
 
 
 def _rerank(question: str, found: list[Json], encoder: Encoder) -> None:
-    """A few at a time, until one plainly answers: each passage costs as much as a word that the model writes."""
+    """A few at a time, until one plainly answers."""
     english = [passage for passage in found if language_of(passage["text"]) != "zh"]
     for start in range(0, len(english), _RERANK_AT_ONCE):
         batch = english[start : start + _RERANK_AT_ONCE]

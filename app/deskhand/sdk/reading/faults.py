@@ -57,11 +57,10 @@ def explain(path: Path) -> SkillError:
     # An office file that is cut short looks like a bare ZIP archive.
     if actual in (None, "zip", claimed) or (actual, claimed) in (("jpg", "jpeg"), ("tif", "tiff")):
         return SkillError(
-            "damaged_file", f"{path.name} is damaged, incomplete or not a {claimed.upper()} file.", "path"
+            "damaged_file", f"{path.name} is damaged, incomplete, or not really {claimed.upper()}.", "path"
         )
     return SkillError(
         "misnamed_file",
-        f"{path.name} is not a {claimed.upper()} file: its content is {actual.upper()}. "
-        f"Its name should end in .{actual}.",
+        f"{path.name} is misnamed: its content is {actual.upper()}, so its name should end in .{actual}.",
         "path",
     )

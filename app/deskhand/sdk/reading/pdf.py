@@ -65,7 +65,7 @@ def turn_upright(page: Any) -> Any:
     """
     layer = page.get_textpage()
     count = layer.count_chars()
-    sample = (at for at in range(0, count, count // 15 + 1) if not raw.FPDFText_IsGenerated(layer, at))
+    sample = (at for at in range(0, count, count // 9 + 1) if not raw.FPDFText_IsGenerated(layer, at))
     angles = [_quarter_turns(layer, at) for at in sample]
     if not angles or (rotation := -statistics.mode(angles) * 90 % 360) == page.get_rotation():
         return layer

@@ -2,28 +2,36 @@
 
 import email
 import email.policy
+import re
 import zipfile
+from contextlib import suppress
 from pathlib import Path
 
+import filetype
 from striprtf.striprtf import rtf_to_text
 
 from deskhand.sdk.decoding import decode
 from deskhand.sdk.errors import SkillError
 from deskhand.sdk.reading import markup, office
 from deskhand.sdk.reading.document import MAX_CHARACTERS, Document, within
-from deskhand.sdk.reading.faults import explain
+from deskhand.sdk.reading.faults import explain, head
 from deskhand.sdk.reading.formats import SUFFIXES
+
+_CONTROL = re.compile("[\0-\6\x0e-\x19]")
+
+
+def _plain_lines(content: str) -> str:
+    return content.replace("\0", "").replace("\r\n", "\n").replace("\r", "\n")
 
 
 def _decoded(path: Path) -> str:
     within(path.stat().st_size, 4 * MAX_CHARACTERS, path.name, "bytes of text")
-    try:
-        content = decode(path.read_bytes())
-    except SkillError:
-        content = "\0"
-    if "\0" not in content.rstrip("\0") and content.strip("\0"):
-        return content.rstrip("\0").replace("\r\n", "\n").replace("\r", "\n")
-    if path.suffix.lower() in SUFFIXES:
+    with suppress(SkillError):
+        content = decode(path.read_bytes()).rstrip("\0")
+        # Fixed-width exports leave a stray NUL; other files are full of control characters.
+        if content and len(_CONTROL.findall(content[:100_000])) <= min(len(content), 100_000) / 40:
+            return _plain_lines(content)
+    if path.suffix.lower() in SUFFIXES or f".{filetype.guess_extension(head(path))}" in SUFFIXES:
         raise explain(path)
     raise SkillError(
         "unsupported_format",
@@ -70,7 +78,7 @@ def mail(path: Path) -> Document:
         )
         if body.get_content_subtype() == "html" and content.strip():
             content = markup.text_of(markup.parse_html(content))
-    return Document.of(["\n\n".join([*headers, content.replace("\r\n", "\n")]).strip()])
+    return Document.of(["\n\n".join([*headers, _plain_lines(content)]).strip()])
 
 
 def spreadsheet(path: Path) -> Document:
