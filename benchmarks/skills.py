@@ -21,6 +21,8 @@ from tests.support import web
 IDLE_SECONDS = 0.5
 """Between calls, as between a user's requests, so that the spare interpreter is ready."""
 
+STORED = 1000
+
 _PARTS = (
     ["The harbour", "The northern depot", "The orchard", "Our workshop", "The night shift", "The ferry line"],
     ["shipped", "repaired", "ordered", "inspected", "sold", "stored"],
@@ -44,6 +46,7 @@ def prose(count, seed=0):
 
 def pdf(path, pages):
     canvas = Canvas(str(path))
+    canvas.setTitle(path.name)
     for page in range(pages):
         for line, text in enumerate(sentences(40, page)):
             canvas.drawString(60, 780 - 18 * line, text)
@@ -90,28 +93,33 @@ def routes(url):
 
 def cases(desk, url):
     """For each skill, two pairs of an input's description and the arguments."""
-    documents = {"1 page": pdf(desk / "short.pdf", 1), "200 pages": pdf(desk / "long.pdf", 200)}
     tables = {"100 rows": csv(desk / "small.csv", 100), "1,000,000 rows": csv(desk / "large.csv", 10**6)}
     folders = {f"{n:,} files": folder_of(desk / f"files-{n}", n) for n in (10, 1000)}
     texts = {"50 words": prose(6), "100,000 words": prose(12_000)}
     passages = {"8 words": prose(1), "100 words": prose(12)}
 
+    def documents(skill):
+        """Its own files, so that no skill gains from what another left in the extraction cache."""
+        return {label: pdf(desk / f"{skill}-{n}.pdf", n) for label, n in (("1 page", 1), ("200 pages", 200))}
+
     def each(inputs, name, /, **more):
         return [(label, {name: value, **more}) for label, value in inputs.items()]
 
     return {
-        "read_document": each(documents, "path"),
+        "read_document": each(documents("read"), "path"),
         "extract_tables": each(
             {f"{n:,} rows": table_pdf(desk / f"table-{n}.pdf", n) for n in (10, 1000)}, "path"
         ),
-        "describe_file": each(documents, "path"),
+        "describe_file": each(documents("describe"), "path"),
         "ask_documents": each(
-            {k: [v] for k, v in documents.items()}, "paths", question="How many pumps did the orchard sell?"
+            {k: [v] for k, v in documents("ask").items()},
+            "paths",
+            question="How many pumps did the orchard sell?",
         ),
         "find_files": each(folders, "folder", name="scan-7"),
         "save_file": each(texts, "content", format="docx"),
         "organize_files": each(folders, "folder", action="move", destination="Scans"),
-        "edit_pdf": each({f"2 × {k}": [v, v] for k, v in documents.items()}, "files", action="merge"),
+        "edit_pdf": each({f"2 × {k}": [v, v] for k, v in documents("edit").items()}, "files", action="merge"),
         "query_table": each(tables, "path", question="what is the total amount for pumps?"),
         "plot_table": each(tables, "path", question="bar chart of amount by item"),
         "fetch_webpage": each({"100 words": f"{url}/0", "100,000 words": f"{url}/long"}, "url"),
@@ -119,7 +127,7 @@ def cases(desk, url):
         "download_file": each({"10 kB": f"{url}/small.bin", "100 MB": f"{url}/large.bin"}, "url"),
         "call_api": each({"1 field": f"{url}/small.json", "20,000 rows": f"{url}/large.json"}, "url"),
         "get_weather": each({"today": "today", "a week": "this week"}, "day", city="Leeds"),
-        "summarize_text": each(documents, "text"),
+        "summarize_text": each(documents("summarize"), "text"),
         "translate_text": each(passages, "text", to="French"),
         "rewrite_text": each(passages, "text", how="more formal"),
         "extract_fields": each(
@@ -139,11 +147,11 @@ def cases(desk, url):
         "set_reminder": each(
             {"a timer": "12 minutes", "a repeat": "every Monday at 9am"}, "when", text="the bins"
         ),
-        "list_reminders": [("show", {}), ("cancel", {"action": "cancel", "which": "all"})],
+        "list_reminders": [("a few", {}), (f"{STORED:,} reminders", {})],
         "save_note": each({"50 words": prose(6), "2,000 words": prose(240)}, "text"),
-        "search_notes": [("one word", {"query": "pumps"}), ("all", {})],
-        "research_topic": each({"1 page": 1, "4 pages": 4}, "sources", topic="reports"),
-        "digest_report": each(documents, "path"),
+        "search_notes": each({"a few": "pumps", f"{STORED:,} notes": "pumps"}, "query"),
+        "research_topic": each({"1 page": 1, "3 pages": 3}, "sources", topic="reports"),
+        "digest_report": each(documents("digest"), "path"),
     }
 
 
@@ -165,9 +173,19 @@ def runner_cost(core, desk, count):
     )
 
 
+def store(core, name, count):
+    """The input of these two skills is what has been saved."""
+    for text in sentences(count):
+        if name == "list_reminders":
+            core.reminders.add(text, time.time() + 86_400)
+        elif name == "search_notes":
+            core.notes.add(text)
+
+
 def measure(core, scope, name, inputs):
     cells = [name]
-    for label, arguments in inputs:
+    for (label, arguments), stored in zip(inputs, (3, STORED), strict=True):
+        store(core, name, stored)
         time.sleep(IDLE_SECONDS / 2)
         call, seconds = timed(core.runner.run, name, arguments, scope)
         cells += [
@@ -187,7 +205,7 @@ def main():
         desk = Path(folder).resolve()
         runner_cost(core, desk, given.sample)
         if given.only == []:
-            return
+            return False
         server.routes.update(routes(server.url))
         for setting in ("search.url", "weather.url"):
             core.settings.set(setting, server.url)
@@ -205,11 +223,10 @@ def main():
             core.models.writer.count_tokens(["Loading is not timed."])
             core.models.encoder.rerank("Loading", ["is not timed."])
         print()
-        print_table(
-            ["skill", "small", "seconds", "large", "seconds"],
-            [measure(core, scope, name, table[name]) for name in names],
-        )
+        measured = [measure(core, scope, name, table[name]) for name in names]
+        print_table(["skill", "small", "seconds", "large", "seconds"], measured)
+        return not all(isinstance(row[cell], float) for row in measured for cell in (2, 4))
 
 
 if __name__ == "__main__":
-    main()
+    sys.exit(main())
