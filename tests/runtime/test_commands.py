@@ -41,3 +41,13 @@ def test_a_script_in_the_skills_folder(run, write_skill):
     script.write_text("#!/bin/sh\nread call\necho '{\"data\": 7}'\n")
     script.chmod(0o700)
     assert run("local").data == 7
+
+
+def test_a_version_managers_shim_is_passed_over(run, write_skill, tmp_path, monkeypatch):
+    (shim := tmp_path / "shims/python3").parent.mkdir()
+    shim.write_text("#!/bin/sh\nexit 1\n")
+    shim.chmod(0o700)
+    monkeypatch.setenv("PATH", str(shim.parent))
+    folder = write_skill("snake", command=["python3", "main.py"])
+    (folder / "main.py").write_text("input(); print('{\"data\": 7}')")
+    assert run("snake").data == 7

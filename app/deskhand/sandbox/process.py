@@ -41,7 +41,7 @@ def require_confinement(name: str) -> None:
         )
 
 
-def _installed_with(program: Path) -> list[Path]:
+def installed_with(program: Path) -> list[Path]:
     """A program under a prefix of its own (nvm, conda) needs its neighbours. Those in `~/bin` are private."""
     prefix = program.parent.parent
     if program.parent.name != "bin" or prefix in (Path.home(), Path.home() / ".local"):
@@ -109,13 +109,15 @@ class Process:
     ) -> None:
         """Run a program in `folder`, or else in its scratch folder."""
         name = str(folder / command[0]) if folder and os.sep in command[0] else command[0]
-        found = shutil.which(name, path=os.pathsep.join([*os.get_exec_path(), base_environment()["PATH"]]))
+        # A version manager's shim reads its settings in the user's home, so it cannot run confined.
+        places = [place for place in os.get_exec_path() if Path(place).name != "shims"]
+        found = shutil.which(name, path=os.pathsep.join([*places, base_environment()["PATH"]]))
         if not found:
             self.close()
             raise SkillError("no_program", f"{command[0]} is not installed, or is not executable.")
         program = Path(found).absolute()
         # Only a program that is found on the PATH: a path in a manifest must not make anything readable.
-        own = [] if os.sep in command[0] else _installed_with(program)
+        own = [] if os.sep in command[0] else installed_with(program)
         path = os.pathsep.join([str(program.parent), base_environment()["PATH"]])
         policy = replace(
             policy,

@@ -12,7 +12,7 @@ from pathlib import Path
 from deskhand.events import Frontend
 from deskhand.registry.manifest import LAUNCHERS, Server
 from deskhand.runtime.environments import Environments, place_of
-from deskhand.sandbox.process import _installed_with
+from deskhand.sandbox.process import installed_with
 from deskhand.sdk import SkillError
 
 _PACKAGE = re.compile(r"(?P<name>(@\w[\w.-]*/)?\w[\w.-]*)((@|==)(?P<version>\w[\w.+-]*))?")
@@ -88,7 +88,7 @@ def needed_paths(server: Server) -> list[Path]:
         # A virtual environment's interpreter is a link to another's.
         beside = Path(command).with_name("python")
         program = (beside if (beside.parents[1] / "pyvenv.cfg").is_file() else Path(command)).resolve()
-        needed += [path for path in _installed_with(program) if path.exists()]
+        needed += [path for path in installed_with(program) if path.exists()]
     # Every confined process may read the system's own programs.
     return [path for path in dict.fromkeys(needed) if not path.is_relative_to("/usr")]
 
