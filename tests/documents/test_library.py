@@ -3,10 +3,13 @@ from pathlib import Path
 
 import pytest
 
+from deskhand.assistant.assistant import Assistant
 from deskhand.assistant.core import Core
 from deskhand.calls import Cancelled
+from deskhand.documents import library
 from deskhand.documents.index import Index
 from deskhand.events import Frontend, Progress
+from deskhand.runtime.scope import Scope
 from deskhand.sdk import SkillError
 from tests.support.callers import files_holding
 from tests.support.documents import prose_pdf, text_file
@@ -98,12 +101,12 @@ def test_a_folder_removed_by_another_process_while_it_is_indexed_leaves_nothing(
     assert not files_holding("uillhaven", home)
 
 
-def test_forgetting_an_attachment_spares_the_library(core, run, folder, tmp_path):
+def test_forgetting_an_attachment_spares_the_library(core, run, folder, tmp_path, home):
     sync(core)
     letter = text_file(tmp_path / "letter.txt", "Greetings from Zanzibar.")
     run("read_document", path=letter)
     core.library.forget([Path(letter), folder / "boat.txt"])
-    assert not [file for file in files_holding("Zanzibar", tmp_path.parent) if "library" in file.name]
+    assert not [file for file in files_holding("Zanzibar", home) if "library" in file.name]
     assert holding(core, "Quillhaven") == ["boat.txt"]
 
 
@@ -124,6 +127,25 @@ def test_the_background_indexes_embeds_and_notices_a_new_file(core, folder, monk
     while embedded.get(timeout=120) != ["The bike is in the shed."]:
         pass
     assert holding(core, "shed") == ["bike.txt"]
+
+
+def test_a_question_leaves_a_slow_file_to_the_background_and_says_so(core, run, folder, monkeypatch):
+    sync(core)
+    text_file(folder / "slow.txt", "The boat is red.")
+    monkeypatch.setattr(library, "_WAIT_SECONDS", 0)
+    with core.library.pause():
+        core.library.start()
+        data = run("find_files", content="boat").data
+    assert (data["count"], data["unread"]) == (1, ["slow.txt"])
+
+
+def test_deleting_a_chat_erases_what_was_read_in_it(core, tmp_path, home):
+    letter, chat = text_file(tmp_path / "letter.txt", "Greetings from Zanzibar."), core.chats.create()
+    core.runner.run("read_document", {"path": letter}, Scope(chat=chat, paths=frozenset({tmp_path})))
+    assert files_holding("Zanzibar", home)
+    core.chats.delete(chat)
+    Assistant(core).purge_deleted()
+    assert not files_holding("Zanzibar", home)
 
 
 def test_only_real_folders_are_added_and_only_added_ones_removed(core, tmp_path):

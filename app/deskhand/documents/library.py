@@ -5,18 +5,18 @@ import threading
 import time
 from collections.abc import Callable, Iterable
 from contextlib import AbstractContextManager, closing, suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
 from deskhand import paths
-from deskhand.calls import Call
+from deskhand.calls import Call, Cancelled
 from deskhand.documents import scanning
 from deskhand.documents.cache import READER, Cache
 from deskhand.documents.excerpts import excerpts
 from deskhand.documents.index import Index
 from deskhand.documents.search import Shelf, search
-from deskhand.documents.upkeep import Upkeep
+from deskhand.documents.upkeep import Deadline, Upkeep
 from deskhand.engine.interface import Encoder, Models
 from deskhand.events import Frontend
 from deskhand.registry.loading import load_skill
@@ -28,8 +28,8 @@ from deskhand.sdk import Denied, Json, SkillError
 from deskhand.store.notes import Notes
 from deskhand.store.settings import Settings
 
-_WAIT_FOR_FILES = 20
-"""A question waits for this many changed files; a longer backlog is left to the background."""
+_WAIT_FOR_FILES, _WAIT_SECONDS = 20, 10.0
+"""How long a question waits for changed files. A backlog, or a long scan, is left to the background."""
 
 
 @dataclass(frozen=True)
@@ -192,13 +192,16 @@ class Library:
     def _gather(self, caller: Caller, folders: list[Path], names: dict[int, str]) -> list[str]:
         front = caller.scope.front
         waiting, refusal = self._outdated(folders, front), None
-        if len(waiting) <= _WAIT_FOR_FILES or not (
-            self._upkeep.running and folders == self._settings.folders
-        ):
-            try:
+        in_background = self._upkeep.running and folders == self._settings.folders
+        try:
+            if not in_background:
                 self._index(waiting, front)
-            except Denied as denied:
-                refusal = denied
+            elif len(waiting) <= _WAIT_FOR_FILES:
+                self._index(waiting, replace(front, cancel=Deadline(_WAIT_SECONDS, front.cancel)))
+        except Cancelled:
+            front.raise_if_cancelled()
+        except Denied as denied:
+            refusal = denied
         files = {path: file for folder in folders for path, file in self.index.files(folder).items()}
         for path, file in files.items():
             if file.document and file.indexed and path not in waiting:

@@ -2,6 +2,7 @@
 
 import logging
 import threading
+import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
@@ -21,6 +22,17 @@ _CHANGES: list[type[events.FileSystemEvent]] = [
     *(events.FileCreatedEvent, events.FileModifiedEvent, events.FileDeletedEvent, events.FileMovedEvent),
     *(events.DirCreatedEvent, events.DirDeletedEvent, events.DirMovedEvent),
 ]
+
+
+class Deadline(threading.Event):
+    """Counts as set once its time is up, or when `cancel` is."""
+
+    def __init__(self, seconds: float, cancel: threading.Event) -> None:
+        super().__init__()
+        self._end, self._cancel = time.monotonic() + seconds, cancel
+
+    def is_set(self) -> bool:
+        return self._cancel.is_set() or time.monotonic() >= self._end
 
 
 class Upkeep(events.FileSystemEventHandler):

@@ -24,10 +24,15 @@ def _plain_lines(content: str) -> str:
     return content.replace("\0", "").replace("\r\n", "\n").replace("\r", "\n")
 
 
-def _decoded(path: Path) -> str:
+def _bytes(path: Path) -> bytes:
     within(path.stat().st_size, 4 * MAX_CHARACTERS, path.name, "bytes of text")
+    return path.read_bytes()
+
+
+def _decoded(path: Path) -> str:
+    data = _bytes(path)
     with suppress(SkillError):
-        content = decode(path.read_bytes()).rstrip("\0")
+        content = decode(data).rstrip("\0")
         # Fixed-width exports leave a stray NUL; other files are full of control characters.
         if content and len(_CONTROL.findall(content[:100_000])) <= min(len(content), 100_000) / 40:
             return _plain_lines(content)
@@ -50,7 +55,7 @@ def web_page(path: Path) -> Document:
 
 
 def rich_text(path: Path) -> Document:
-    source = path.read_text("latin-1")
+    source = _bytes(path).decode("latin-1")
     if not source.lstrip().startswith("{\\rtf"):
         raise explain(path)
     # RTF writes a character beyond the basic plane as two escapes, which come out as lone surrogates.
@@ -61,7 +66,7 @@ def rich_text(path: Path) -> Document:
 
 
 def mail(path: Path) -> Document:
-    message = email.message_from_bytes(path.read_bytes(), policy=email.policy.default)
+    message = email.message_from_bytes(_bytes(path), policy=email.policy.default)
     headers = [
         f"{name}: {message[name]}" for name in ("From", "To", "Cc", "Date", "Subject") if message[name]
     ]
