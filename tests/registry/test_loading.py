@@ -43,7 +43,7 @@ LAUGHS = "a0: &a0 [x]\n" + "".join(f"a{n + 1}: &a{n + 1} [{f'*a{n}, ' * 9}]\n" f
 @pytest.mark.parametrize(
     ("manifest", "told"),
     [
-        ("", "valid dictionary"),
+        ("", "name: Field required"),
         (GOOD.replace("version: 1.10\n", ""), "version: Field required"),
         (GOOD.replace("greet", "../Greet"), "snake_case"),
         (GOOD + "  city: {type: string}", "city must stand under properties"),
@@ -55,7 +55,7 @@ LAUGHS = "a0: &a0 [x]\n" + "".join(f"a{n + 1}: &a{n + 1} [{f'*a{n}, ' * 9}]\n" f
         (GOOD + "requirements: ['x @ file:///x.tar.gz']", "must be a package's name"),
         (GOOD + "requirements: [rich]\ncommand: [node]", "only a skill with an executor.py"),
         (GOOD + "reply: '{{ a'", "reply, line 1"),
-        (GOOD + "\tgroup: a", "skill.yaml, line 5"),
+        (GOOD + "\tgroup: a", "in '\\tgroup: a'"),
         (GOOD + "x: !!python/name:os.getcwd", "constructor"),
         (GOOD + LAUGHS, "expands to over"),
         (GOOD + "x: " + "[" * 50, "nested more than"),

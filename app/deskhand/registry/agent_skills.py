@@ -21,7 +21,7 @@ def read_guide(folder: Path) -> Manifest:
     head, _ = split_guide(read_text(folder / GUIDE))
     # Other clients tolerate an unquoted colon in a value, so published skills have them.
     quoted = _BARE_VALUE.sub(lambda found: f"{found[1]}: |-\n  {found[2]}", head)
-    fields = parse_yaml(quoted, GUIDE)
+    fields = parse_yaml(f"---\n{quoted}", GUIDE)
     if not isinstance(fields, dict) or not (fields.get("name") and fields.get("description")):
         raise ManifestError(f"{GUIDE} must begin with front matter that has a name and a description")
     metadata, scripts = fields.get("metadata"), bool(scripts_in(folder))

@@ -57,7 +57,7 @@ def load_skill(folder: Path, source: str) -> Skill:
         raise ManifestError(f"the folder has neither a {MANIFEST} nor a {GUIDE}")
     try:
         manifest, guided = read_manifest(folder), _is_guided(folder)
-        faults = []
+        faults: list[str] = []
         if source != "builtin":
             faults += validation.manifest_faults(manifest)
             faults += () if guided else validation.code_faults(manifest, folder)

@@ -109,7 +109,7 @@ class Manifest(BaseModel):
     def _without_blanks(cls, fields: Any) -> Any:
         """A key with nothing after it has its default."""
         if not isinstance(fields, dict):
-            return fields
+            return {} if fields is None else fields
         none: Json = {"parameters": {}} if "parameters" in fields else {}
         return none | {key: value for key, value in fields.items() if value is not None}
 

@@ -72,10 +72,12 @@ def parse_yaml(text: str, name: str) -> Any:
         value = yaml.load(text, _Loader)
         return json.loads(json.dumps(value, allow_nan=False))
     except yaml.MarkedYAMLError as error:
-        line = f", line {error.problem_mark.line + 1}" if error.problem_mark else ""
-        raise ManifestError(f"{name}{line}: {error.problem}") from error
+        number = (error.problem_mark.line if error.problem_mark else 0) + 1
+        # Its repr shows a tab or a no-break space, which is often the cause.
+        line = "".join(f", in {found[:60]!r}" for found in text.splitlines()[number - 1 : number])
+        raise ManifestError(f"{name}, line {number}: {error.problem}{line}") from error
     except Exception as error:  # an explicit tag, such as `!!int x`, fails in its constructor's own way
-        raise ManifestError(f"{name} cannot be read: {error}") from error
+        raise ManifestError(f"{name} cannot be read: {' '.join(str(error).split())}") from error
 
 
 def _measure(text: str) -> None:

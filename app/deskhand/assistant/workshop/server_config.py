@@ -45,7 +45,9 @@ def read_servers(text: str) -> list[Configured]:
     try:
         whole = json.loads(text.removeprefix("\ufeff"))
     except (ValueError, RecursionError) as error:
-        raise _invalid(f"That is not JSON: {error}.") from error
+        raise _invalid(
+            f"That is not JSON, which has no comments and no comma after a last item: {error}."
+        ) from error
     # VS Code calls them `servers`, and many guides show only the inner object.
     listed = whole.get("mcpServers", whole.get("servers", whole)) if isinstance(whole, dict) else None
     if not (isinstance(listed, dict) and all(isinstance(entry, dict) for entry in listed.values())):

@@ -10,6 +10,7 @@ from deskhand.assistant.core import Core
 from deskhand.cli.skills.actions import Actions
 from deskhand.cli.terminal import plain, show, table
 from deskhand.registry.consent import in_words
+from deskhand.sdk import Json
 
 
 def add_actions(actions: Actions) -> None:
@@ -25,7 +26,7 @@ def add_actions(actions: Actions) -> None:
 
 def _list(core: Core, args: Namespace) -> int:
     registry, snapshot, enabled = core.registry, core.registry.snapshot, core.registry.enabled()
-    listed = [
+    listed: list[Json] = [
         skill.manifest.model_dump(include={"name", "description", "parameters", "version"})
         | {"enabled": name in enabled, "source": skill.source}
         for name, skill in sorted(snapshot.skills.items())

@@ -3,6 +3,7 @@
 import re
 import threading
 import time
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from functools import partial
 from pathlib import Path
@@ -56,6 +57,7 @@ class Servers:
 
     def list_tools(self, name: str, server: Server, front: Frontend) -> list[Json]:
         """From a start of its own, since the server may not be installed yet."""
+        self._record_direct(name, server)
         connection = self._connect(name, server, front, None)
         try:
             return list(self._secrets.mask_known(connection.list_tools(server.timeout, front)))
@@ -69,15 +71,12 @@ class Servers:
         while not slot.turn.acquire(timeout=0.05):
             front.raise_if_cancelled()
         try:
+            self._record_direct(tool.server_name, tool.server)
             wanted = tool.server, self._settings.offline
             if not (slot.connection and slot.connection.alive and slot.started_with == wanted):
                 slot.close()
                 slot.connection = self._connect(tool.server_name, tool.server, front, slot)
                 slot.started_with = wanted
-            if tool.server.network and not self._settings.offline:
-                self._outbound.record(
-                    tool.server_name, "DIRECT", "(its own connections, which are not checked)", None
-                )
             # A server may echo the key that it was given.
             return dict(self._secrets.mask_known(slot.connection.call(tool.name, arguments, seconds, front)))
         except SkillError as error:
@@ -103,13 +102,11 @@ class Servers:
 
         if server.url:
             url = parse_url(server.url)
-            require_online = partial(self._require_online, name, url.host)
-            require_online()
+            self._require_online(name, url)
             self._require_bound(server, url)
             headers = {key: self._filled(value) for key, value in server.headers.items()}
-            # The address as configured, which names a secret and does not hold it.
-            record = partial(self._outbound.record, name, url=server.url)
-            return Connection(name, over_http(self._filled(server.url), headers, require_online, record))
+            admit = partial(self._admit, name, url)
+            return Connection(name, over_http(self._filled(server.url), headers, admit))
         require_confinement(name)
         program = program_of(name, server, self._environments, front)
         environment = {key: self._filled(value) for key, value in server.env.items()}
@@ -121,7 +118,7 @@ class Servers:
             memory_mb=_MEMORY_MB,
         )
         command, process = list(map(self._filled, program.command)), Process()
-        unwanted = slot and partial(self._unwanted, name, slot, policy)
+        unwanted = partial(self._unwanted, name, slot, policy) if slot else None
         process.start_command(command, policy, Path(server.cwd) if server.cwd else None, unwanted)
         return Connection(name, over_pipes(process), process)
 
@@ -139,10 +136,19 @@ class Servers:
     def _filled(self, value: str) -> str:
         return SECRET.sub(lambda found: self._secrets.get(found[1]), value)
 
-    def _require_online(self, name: str, host: str) -> None:
+    def _admit(self, name: str, url: "httpx.URL", method: str) -> Callable[[int], None]:
+        """Asked for each request: the SDK reopens its stream by itself, also once Deskhand is offline."""
+        self._require_online(name, url)
+        return partial(self._outbound.conclude, self._outbound.record(name, method, str(url), None))
+
+    def _record_direct(self, name: str, server: Server) -> None:
+        if server.network and not self._settings.offline:
+            self._outbound.record(name, "DIRECT", "(its own connections, which are not checked)", None)
+
+    def _require_online(self, name: str, url: "httpx.URL") -> None:
         from deskhand.network import is_loopback
 
-        if self._settings.offline and not is_loopback(host):
+        if self._settings.offline and not is_loopback(url.host):
             raise Denied("offline", f"Deskhand is offline, so the server {name} cannot be reached.")
 
     def _require_bound(self, server: Server, url: "httpx.URL") -> None:

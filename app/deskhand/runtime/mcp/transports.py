@@ -59,16 +59,18 @@ async def over_pipes(process: Process) -> AsyncIterator[Any]:
 
 @asynccontextmanager
 async def over_http(
-    url: str, headers: Mapping[str, str], require_online: Callable[[], None], record: Callable[..., None]
+    url: str, headers: Mapping[str, str], admit: Callable[[str], Callable[[int], None]]
 ) -> AsyncIterator[Any]:
-    """The SDK follows a redirect only within the server's origin, so the headers go nowhere else."""
+    """`admit` is given each request's method before it is sent, and gives what to tell of its status.
+
+    The SDK follows a redirect only within the server's origin, so the headers go nowhere else.
+    """
 
     async def sending(request: httpx2.Request) -> None:
-        """The SDK reopens its stream by itself, also after Deskhand has gone offline."""
-        require_online()
+        request.extensions["conclude"] = admit(request.method)
 
     async def answered(response: httpx2.Response) -> None:
-        record(response.request.method, status=response.status_code)
+        response.request.extensions["conclude"](response.status_code)
         if response.status_code in (401, 403):
             raise SkillError(
                 "server_failed",
