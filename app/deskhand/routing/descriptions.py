@@ -9,17 +9,18 @@ import numpy as np
 from deskhand.registry.manifest import Manifest
 from deskhand.routing.caches import Floats
 from deskhand.routing.embeddings import Embeddings
-from deskhand.routing.keywords import Hashes, Vocabulary, character_runs
+from deskhand.routing.keywords import Hashes, Vocabulary, word_parts
+from deskhand.routing.learning import unit
 
-_ENGLISH = 0.56
-_KEYWORDS = 0.56
+_ENGLISH = 0.8
+_KEYWORDS = 0.95
 """The weights of the English embedder and of keywords, where the multilingual embedder's is 1."""
 
 _UNRELATED = 0.53
 """The multilingual embedder's cosine for texts that have nothing in common."""
 
 _ENGLISH_SLOPE = 2.0
-_KEYWORDS_ALONE = 2.5
+_KEYWORDS_ALONE = 3.0
 _EXAMPLES = 0.5
 _NOT_WHEN = 0.5
 _SMALL_GROUP = 20
@@ -44,12 +45,8 @@ def _uses(manifest: Manifest) -> list[str]:
     return [text[:_LONGEST] for text in texts if text]
 
 
-def _runs(text: str) -> Hashes:
-    return character_runs(text, range(3, 6))
-
-
 def _keywords(manifest: Manifest) -> Hashes:
-    return _runs(
+    return word_parts(
         " ".join([_spelled_out(manifest.name), manifest.description[:_LONGEST], *_uses(manifest)[:6]])
     )
 
@@ -77,8 +74,7 @@ class Descriptions:
             return embeddings.kept([text for own in texts for text in own], cancel), owners
 
         pairs, _ = embedded([[m.description[:_LONGEST], _in_full(m)] for m in manifests])
-        sums = pairs[::2] + pairs[1::2]
-        self._vectors = sums / np.maximum(np.linalg.norm(sums, axis=-1, keepdims=True), 1e-6)
+        self._vectors = unit(pairs[::2] + pairs[1::2])
         self._uses = embedded([_uses(m) for m in manifests])
         self._exceptions = embedded([[m.not_when[:_LONGEST]] if m.not_when else [] for m in manifests])
         _, self._groups = np.unique([m.group for m in manifests], return_inverse=True)
@@ -93,9 +89,9 @@ class Descriptions:
         self._values = np.concatenate([values for _, values in rows])[order]
 
     def match(self, text: str, embedding: Floats) -> Floats:
-        """For each manifest: about 0 if it is unrelated to the request, and above 0.5 if it is plainly meant."""
+        """For each manifest: about 0 if it is unrelated to the request, and above 0.7 if it is plainly meant."""
         keywords = np.zeros(len(self.manifests), np.float32)
-        for place, value in zip(*self._vocabulary.weigh(_runs(text)), strict=True):
+        for place, value in zip(*self._vocabulary.weigh(word_parts(text)), strict=True):
             postings = slice(self._starts[place], self._starts[place + 1])
             keywords[self._owners[postings]] += value * self._values[postings]
         if not embedding.size:

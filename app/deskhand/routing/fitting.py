@@ -17,7 +17,8 @@ from scipy.linalg import lapack
 from deskhand.routing import head
 from deskhand.routing.caches import Arrays, Floats
 from deskhand.routing.keywords import Vocabulary
-from deskhand.routing.learning import Lesson, softmax
+from deskhand.routing.learning import Lesson, softmax, unit
+from deskhand.routing.probe import likeness
 
 Labels = NDArray[np.intp]
 
@@ -104,15 +105,15 @@ def fit_head(lessons: Sequence[Lesson], embeddings: Floats) -> Arrays:
 def fit_probe(lessons: Sequence[Lesson], states: Floats, head_held_out: Floats) -> Arrays:
     """`head_held_out` has a column for each of these lessons' routes, in sorted order."""
     routes, labels = np.unique([lesson.route for lesson in lessons], return_inverse=True)
-    mean = states.mean(axis=0)
-    scale = (states.std(axis=0) + 1e-6) * np.float32(np.sqrt(states.shape[1]))
-    standard = (states - mean) / scale
-    dual, held_out = _solve(standard @ standard.T + 1, lessons, labels, _PROBE_PENALTY)
-    weights = standard.T @ dual / scale[:, None]
+    mean, spread = states.mean(axis=0), states.std(axis=0) + np.float32(1e-6)
+    known = unit((states - mean) / spread)
+    dual, held_out = _solve(likeness(known, known), lessons, labels, _PROBE_PENALTY)
     return {
         "routes": routes,
-        "weights": weights,
-        "bias": dual.sum(axis=0) - mean @ weights,
+        "mean": mean,
+        "spread": spread,
+        "states": known,
+        "dual": dual,
         "blend": _calibrate(labels, head_held_out, held_out),
     }
 

@@ -24,7 +24,7 @@ UNSUPPORTED = "@unsupported"
 _PLENTY = 40
 """A head would bury a skill with fewer examples, so such a one also competes by its description."""
 
-_SWITCHED_OFF = 0.05
+_SWITCHED_OFF = 0.07
 _MOST_LESSONS = 7000
 _MOST_ROUTES = 120
 _MOST_CORRECTIONS = 500
@@ -99,7 +99,6 @@ class Index:
             odds.newcomer_odds,
             newcomers=len(names),
             skill=max((by_route[route] for route in rivals), default=0),
-            chat=by_route[CHAT],
             familiarity=self.head.familiarity(embedding, rivals | hosts),
         )
         match = described.match(request, embedding)

@@ -38,6 +38,18 @@ def character_runs(text: str, lengths: range) -> Hashes:
     return np.concatenate(found)
 
 
+def word_parts(text: str) -> Hashes:
+    """Runs of three to five characters that stay within a word, so that its other forms match too."""
+    return np.concatenate([hashed([]), *map(_parts, terms(_fold(text)))])
+
+
+def _parts(word: str) -> Hashes:
+    padded = f" {word} "
+    return hashed(
+        padded[start : start + size] for size in (3, 4, 5) for start in range(len(padded) - size + 1)
+    )
+
+
 def words_and_pairs(text: str) -> Hashes:
     words = terms(_fold(text))
     return hashed([*words, *map(" ".join, pairwise(["^", *words, "$"]))])

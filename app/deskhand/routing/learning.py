@@ -19,7 +19,7 @@ from deskhand.routing.caches import Arrays, Floats
 from deskhand.routing.wording import Wording
 from deskhand.sdk import SkillError
 
-_RECIPE = 2
+_RECIPE = 3
 """Part of every fit's key: raise it when features or penalties change."""
 
 
@@ -35,6 +35,11 @@ def softmax(logits: Floats) -> Floats:
     weights = np.exp(logits - logits.max(axis=-1, keepdims=True))
     shares: Floats = weights / weights.sum(axis=-1, keepdims=True)
     return shares
+
+
+def unit(vectors: Floats) -> Floats:
+    scaled: Floats = vectors / np.maximum(np.linalg.norm(vectors, axis=-1, keepdims=True), np.float32(1e-6))
+    return scaled
 
 
 def sigmoid(logit: float) -> float:

@@ -12,13 +12,14 @@ import numpy as np
 from deskhand.registry.manifest import Manifest
 from deskhand.routing.caches import Floats
 from deskhand.routing.learning import sigmoid, softmax
+from deskhand.sdk.numbers import to_digits
 
 Opinion = Callable[[Manifest], float]
 """What the model adds to the log-odds that a skill fits."""
 
 _LEADERS = 5
-_SHARPNESS = 22.0
-_MISSING_NUMBER = 0.12
+_SHARPNESS = 16.0
+_MISSING_NUMBER = 0.2
 _RIVAL = 0.25
 _UNSURE = 2.5
 """Log-odds nearer to even than this are worth a model call."""
@@ -26,26 +27,30 @@ _UNSURE = 2.5
 _NUMBER = re.compile(r"\d[\d,.]*")
 
 
+def _crowd(count: int) -> float:
+    """The more descriptions there are, the better the best of them matches by chance."""
+    return 0.5 * math.log(count / 20)
+
+
 def tool_odds(match: float, tools: int) -> float:
     """The log-odds that the best of some tools fits, when nothing else is on offer."""
-    return 10 * (match - 0.47) + (2.5 if tools > 1 else 0)
+    return 7 * (match - 0.68) + (2.3 - max(_crowd(tools), 0) if tools > 1 else 0)
 
 
-def newcomer_odds(match: float, newcomers: int, skill: float, chat: float, familiarity: float) -> float:
-    """The log-odds that the best of the described skills is meant, rather than any route that the head knows.
+def newcomer_odds(match: float, newcomers: int, skill: float, familiarity: float) -> float:
+    """The log-odds that the best of the described skills is meant, and no route that the head knows.
 
-    `skill` and `chat` are the head's best scores. Its score for `unsupported` is no rival: that is what
+    `skill` is the head's best score for a skill. Its score for `unsupported` is no rival: that is what
     requests for a newcomer look like.
     """
-    crowd = 0.7 * math.log(max(newcomers / 20, 1))
-    return 23 * match - 3.5 * skill - 1.5 * chat - 27 * (familiarity - 0.5) + 0.3 - crowd
+    return 11 * match - 2.2 * skill - 23 * (familiarity - 0.8) - 6.6 - _crowd(newcomers)
 
 
 def _missing_numbers(request: str, manifest: Manifest) -> int:
     schemas = [manifest.properties.get(name, {}) for name in manifest.required]
     items = [s["items"] if isinstance(s.get("items"), dict) else s for s in schemas]
     needed = sum(schema.get("type") in ("integer", "number") for schema in items)
-    return min(max(needed - len(_NUMBER.findall(request)), 0), 2)
+    return min(max(needed - len(_NUMBER.findall(to_digits(request))), 0), 2)
 
 
 def shares(

@@ -10,7 +10,7 @@ from deskhand.engine.interface import LanguageModel
 from deskhand.routing import choice_prompts
 from deskhand.routing.caches import Arrays, Floats, Shelf, digest, pack, unpack
 from deskhand.routing.head import Head
-from deskhand.routing.learning import Lesson, fit_apart, stop_if
+from deskhand.routing.learning import Lesson, fit_apart, stop_if, unit
 
 _FEWEST = 12
 """A route with fewer examples is left to the head."""
@@ -22,6 +22,12 @@ _BATCH = 8
 _SHELVED = 12_000
 _NAMES_SCORED = 3
 _NAME_WEIGHT = 0.3
+
+
+def likeness(these: Floats, those: Floats) -> Floats:
+    """The kernel, between standardised hidden states of unit length."""
+    kernel: Floats = 2 * np.exp(these @ those.T - 1)
+    return kernel
 
 
 def _reading_list(lessons: Sequence[Lesson]) -> list[int]:
@@ -97,7 +103,8 @@ class Probe:
             return self._by_names(request, scores, cancel)
         probed = scores.copy()
         columns = [self._head.routes.index(route) for route in fit["routes"]]
-        probed[columns] = self._read([request], cancel)[0] @ fit["weights"] + fit["bias"]
+        state = unit((self._read([request], cancel) - fit["mean"]) / fit["spread"])
+        probed[columns] = likeness(state, fit["states"])[0] @ fit["dual"]
         logits: Floats = fit["blend"][0] * scores + fit["blend"][1] * probed
         return logits
 

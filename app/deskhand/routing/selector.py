@@ -25,7 +25,7 @@ from deskhand.store.database import Database
 
 _CLEAR = 0.9
 _CAUTION = 0.9
-"""Added to the logits of "no skill": real requests stray further from the examples than those do from each other."""
+"""Added to the logits of "no skill": real requests stray further from the examples than other examples do."""
 
 _FOLLOW_UPS = ("@amend_request", "@pick_item")
 _BARRED = -100
@@ -65,7 +65,7 @@ class Selector:
         *,
         quick: bool = False,
     ) -> Choice:
-        """`tools` replaces the installed skills. A `quick` choice never asks the chat model, and is never a tie."""
+        """`tools` replaces the installed skills. A `quick` choice never asks the chat model, nor ties."""
         start = time.perf_counter()
         asking = _Asking(not quick and self._models.state.usable)
         if tools is not None:
