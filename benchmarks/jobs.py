@@ -1,6 +1,7 @@
 """Multi-step and follow-up jobs: how many end in the right state, and whether any claims what did not happen."""
 
 import os
+import sys
 import tempfile
 from collections import Counter
 from pathlib import Path
@@ -118,6 +119,7 @@ def main():
         for number in args.only or range(1, len(jobs) + 1):
             right, outcomes = run_job(jobs[number - 1], server.url, core.models)
             results.append(right)
+            print(f"Job {number}: {'right' if right else 'wrong'}", file=sys.stderr, flush=True)
             if not right:
                 # Printed whole, to be read for a claim that no call backs.
                 print(f"Job {number} went wrong: {jobs[number - 1]['turns']}")

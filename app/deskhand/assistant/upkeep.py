@@ -9,6 +9,7 @@ from deskhand.assistant.conversation import Conversation
 from deskhand.assistant.core import Core
 from deskhand.calls import Cancelled
 from deskhand.sdk import SkillError
+from deskhand.store.corrections import Corrections
 
 _QUIET_SECONDS = 4
 
@@ -69,7 +70,8 @@ class Upkeep:
 
     def _wanted(self) -> object:
         models = self._core.models
-        return self._core.registry.snapshot, models.state.usable and models.llm.key
+        corrections = Corrections(self._core.database).all()
+        return self._core.registry.snapshot, corrections, models.state.usable and models.llm.key
 
     def _work(self) -> None:
         from deskhand.registry.watching import Watcher
