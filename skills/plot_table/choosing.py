@@ -7,17 +7,18 @@ from decimal import Decimal
 from deskhand.sdk import Json, SkillError
 from deskhand.sdk.tables.asking.fields import Field
 from deskhand.sdk.tables.asking.marks import Mark
-from deskhand.sdk.tables.asking.money import with_money_flow
-from deskhand.sdk.tables.asking.parts import Parts
-from deskhand.sdk.tables.asking.planning import (
+from deskhand.sdk.tables.asking.measures import (
     amounts_of,
     by_time,
     compared_groups,
     measures_of,
-    plan,
     usual_measure,
 )
+from deskhand.sdk.tables.asking.money import with_money_flow
+from deskhand.sdk.tables.asking.parts import Parts
+from deskhand.sdk.tables.asking.planning import plan
 from deskhand.sdk.tables.asking.query import Condition, Group, Measure, Query
+from deskhand.sdk.tables.asking.ranking import extremes
 from deskhand.sdk.tables.asking.reader import Reader
 
 _BINS = 20
@@ -38,7 +39,7 @@ class Chooser:
             parts = replace(parts, numbers=[Mark("column", fields=[y])])
         numbers = parts.columns
         axes = [Group(x)] if x else [*parts.groups, *(s for s in parts.subjects if s not in parts.groups)]
-        axes += compared_groups(parts, axes) if "apart" in parts.flags or not axes else []
+        axes += compared_groups(parts, axes) if parts.has("apart") or not axes else []
         self.kind = self._args.get("kind") or parts.chart or _implied(reader, parts, axes)
         if self.kind == "scatter":
             # "Height against weight" has height upright. "Versus" is said both ways round.
@@ -52,13 +53,13 @@ class Chooser:
             : 1 if self.kind == "pie" else 2
         ]
         if self.kind in ("", "histogram"):
-            is_series = axes[0].field.kind == "date" or axes[0].field.is_measure or "trend" in parts.flags
+            is_series = axes[0].field.kind == "date" or axes[0].field.is_measure or parts.has("trend")
             self.kind = (
                 "line"
                 if is_series and axes[0].grain in ("", "day", "week", "month") and not parts.ranks
                 else "bar"
             )
-        if parts.limit or parts.having or (parts.ranks and "several" in parts.flags):
+        if parts.limit or parts.having or (parts.ranks and parts.has("several")):
             ranked = plan(reader, replace(parts, subjects=axes[:1], groups=[]))
             return (
                 replace(ranked, groups=axes[:1], measures=[usual_measure(ranked.sort)], sort=None)
@@ -83,10 +84,9 @@ class Chooser:
         )
 
     def _measures(self, reader: Reader, parts: Parts, axes: list[Group]) -> list[Measure]:
-        extremes = ["max" if mark.value == "DESC" else "min" for mark in parts.ranks if mark.kind == "rank"]
-        if parts.functions or extremes:
-            return measures_of(reader, replace(parts, functions=parts.functions or extremes), [])
-        if "record" in parts.flags and not parts.columns and not axes[0].field.unique:
+        if functions := parts.functions or extremes(parts):
+            return measures_of(reader, parts, functions, [])
+        if parts.has("record") and not parts.columns and not axes[0].field.unique:
             return [Measure()]
         others = [
             column
@@ -99,13 +99,11 @@ class Chooser:
 
 def _implied(reader: Reader, parts: Parts, axes: list[Group]) -> str:
     """Nothing, where it depends on the axis."""
-    if "spread" in parts.flags and not axes:
+    if parts.has("spread") and not axes:
         return "histogram"
-    if len(parts.columns) == 2 and not axes and ("apart" in parts.flags and not reader.fields.dates):
+    if len(parts.columns) == 2 and not axes and (parts.has("apart") and not reader.fields.dates):
         return "scatter"
-    return (
-        "pie" if "share" in parts.flags and not parts.columns[1:] and not any(a.order for a in axes) else ""
-    )
+    return "pie" if parts.has("share") and not parts.columns[1:] and not any(a.order for a in axes) else ""
 
 
 def _alike(columns: list[Field]) -> list[Field]:
@@ -120,7 +118,7 @@ def _alike(columns: list[Field]) -> list[Field]:
 
 def _usual_axis(reader: Reader, parts: Parts, kind: str) -> Group:
     table = reader.fields
-    fixed = {condition.field for condition in parts.conditions if condition.options == 1}
+    fixed = {condition.field for condition in parts.conditions if len(condition.values) == 1}
     labels = [column for column in table.texts if len(column.labels) > 1 and column not in fixed]
     # A first column that names each row is what a small table is about.
     labels.sort(
@@ -138,7 +136,7 @@ def _usual_axis(reader: Reader, parts: Parts, kind: str) -> Group:
         and (column.is_calendar or (column is table[0] and len(table) > 1))
     ]
     timed = table.dates + [column for column in numbers if column.is_calendar]
-    by_label = kind in ("bar", "pie") and "trend" not in parts.flags
+    by_label = kind in ("bar", "pie") and not parts.has("trend")
     options = (labels + timed if by_label else timed + labels) + numbers
     return Group(options[0] if options else table.position)
 

@@ -21,7 +21,9 @@ def _shown(cell: Any, unit: str | None) -> str:
     if isinstance(cell, bool) or not isinstance(cell, int | float | Decimal):
         return "–" if cell is None else _escaped(str(cell)[:80])
     if isinstance(cell, float):
-        cell = Decimal(f"{cell:.4g}" if abs(cell) < 1 else f"{cell:.4f}").normalize()
+        cell = Decimal(
+            f"{cell:.4g}" if abs(cell) < 1 else f"{cell:.{4 if abs(cell) < 10 else 2}f}"
+        ).normalize()
     text = format(Decimal(cell), "f" if unit is None else ",f")
     return f"{unit}{text}" if unit and unit[-1] in "$€£¥￥" else f"{text} {unit or ''}".strip()
 

@@ -208,3 +208,85 @@ stock:
     语文和数学都超过85的学生: select 姓名 from t where 语文 > 85 and 数学 > 85
     英语平均分:
     不及格的有几个人:
+# The `unseen` questions were written after the code, and it was not changed to fit them.
+flights:
+  rows: 150
+  columns:
+    flight_no: {serial: 200}
+    departure_date: {days: [2025-01-01, 2025-06-30]}
+    airline: [SkyWest, AirNova, BlueJet]
+    origin: [Oslo, Lisbon, Vienna]
+    destination: [Rome, Lisbon, Dublin]
+    passengers: {whole: [40, 220]}
+    delay_minutes: {whole: [0, 95]}
+  unseen:
+    How many flights did AirNova operate?: select count(*) from t where airline = 'AirNova'
+    What's the mean delay for each airline?: select airline, avg(delay_minutes) from t group by 1
+    How many passengers flew to Rome in April?: select sum(passengers) from t where destination = 'Rome' and month(departure_date) = 4
+    Which destination is the most popular?: select destination from t group by 1 qualify rank() over (order by count(*) desc) = 1
+    flights delayed by more than 90 minutes: select flight_no from t where delay_minutes > 90
+    Which airline carried the most passengers overall?: select airline from t group by 1 order by sum(passengers) desc limit 1
+    how many flights go from Oslo to Lisbon: select count(*) from t where origin = 'Oslo' and destination = 'Lisbon'
+    what was the worst delay: select max(delay_minutes) from t
+    Give me monthly passenger totals: select sum(passengers) from t group by month(departure_date)
+    how many flights were cancelled:
+    what is the average ticket price:
+    how many flights went to Paris:
+donations:
+  rows: 80
+  columns:
+    Donor Name: [Ruth Adler, Sam Okafor, Tia Brandt, Uri Katz, Vik Shah]
+    Campaign: [Winter Appeal, School Roof, Food Bank]
+    Received: {days: [2024-01-01, 2025-06-30]}
+    Gift (GBP): {money: [5, 800]}
+    Gift Aid: ["Yes", "No"]
+    Channel: [Online, Cheque, Phone]
+  unseen:
+    How much did the School Roof campaign raise?: select sum("Gift (GBP)") from t where Campaign = 'School Roof'
+    who is our biggest donor: select "Donor Name" from t group by 1 order by sum("Gift (GBP)") desc limit 1
+    total donations in 2024: select sum("Gift (GBP)") from t where year(Received) = 2024
+    How many donations came in online?: select count(*) from t where Channel = 'Online'
+    what's the typical gift size: select avg("Gift (GBP)") from t
+    number of gifts under £50: select count(*) from t where "Gift (GBP)" < 50
+    How much has Uri given?: select sum("Gift (GBP)") from t where "Donor Name" = 'Uri Katz'
+    what proportion of donations have gift aid: select 100 * avg(("Gift Aid" = 'Yes')::int) from t
+    donations by campaign, largest total first: select Campaign, sum("Gift (GBP)") from t group by 1
+    how many anonymous donors are there:
+weather:
+  rows: 120
+  columns:
+    day: {days: [2024-01-01, 2024-12-31]}
+    station: [Harbour, Airport]
+    temp_c: {money: [-8, 33]}
+    rain_mm: {whole: [0, 30]}
+    wind: {whole: [0, 70]}
+  unseen:
+    what was the lowest temperature recorded: select min(temp_c) from t
+    total rainfall at the airport: select sum(rain_mm) from t where station = 'Airport'
+    which month was the wettest: select strftime(day, '%Y-%m') from t group by 1 order by sum(rain_mm) desc limit 1
+    average temperature in July: select avg(temp_c) from t where month(day) = 7
+    how many readings had wind above 60: select count(*) from t where wind > 60
+    how many times was it below zero: select count(*) from t where temp_c < 0
+    maximum wind per station: select station, max(wind) from t group by 1
+    average humidity:
+库存:
+  rows: 60
+  columns:
+    商品编号: {serial: 300}
+    品类: [饮料, 零食, 日用品]
+    仓库: [一号仓, 二号仓]
+    供应商: [宏达, 新源, 百利]
+    库存量: {whole: [0, 500]}
+    进价: {money: [1, 60]}
+    入库日期: {days: [2025-01-01, 2025-06-30]}
+  unseen:
+    库存低于十的列出来: select 商品编号 from t where 库存量 < 10
+    每个仓库各有多少库存: select 仓库, sum(库存量) from t group by 1
+    饮料的平均进价是多少: select avg(进价) from t where 品类 = '饮料'
+    宏达供应了几种商品: select count(*) from t where 供应商 = '宏达'
+    进价最高的五个商品: select 商品编号 from t order by 进价 desc limit 5
+    四月入库了多少条: select count(*) from t where month(入库日期) = 4
+    哪个供应商的库存最多: select 供应商 from t group by 1 order by sum(库存量) desc limit 1
+    一号仓里零食的库存总量: select sum(库存量) from t where 仓库 = '一号仓' and 品类 = '零食'
+    一共有几家供应商: select 3
+    过期的商品有多少:

@@ -49,14 +49,14 @@ def _bounded(text: str, now: datetime) -> Period:
 def _single(text: str, now: datetime) -> Period:
     text = re.sub(r"\b(?:during|over)\b|期间|[里中]$", "", text).strip()
     text = re.sub(r"\b(?:past|the last) (hour|day|week|month|year)\b", r"past 1 \1", text)
+    if days := _calendar(text, now.date()):
+        return _midnight(days[0], now), _midnight(days[1], now)
     phrase = Phrase(text)
     if (span := take_span(phrase)) and not re.search("ago|前", text):
         phrase.take(r"\b(?:past|last|previous|within)\b(?: the (?:past|last))?|最近|过去|近|这")
         phrase.take("[以之]?内|来")
         phrase.finish()
         return span.after(now, -1), now + timedelta(seconds=1)
-    if days := _calendar(text, now.date()):
-        return _midnight(days[0], now), _midnight(days[1], now)
     day = read(text, now, past=True).at.date()
     if span and span.months:
         first = month_start(day) if span.months % 12 else date(day.year, 1, 1)
@@ -92,6 +92,10 @@ def _take_months(phrase: Phrase, today: date, year: int | None) -> tuple[date, i
         today = month_start(today, -1) if found[1] else today
     elif found := phrase.take(r"\bq([1-4])\b|\b([1-4])(?:st|nd|rd|th) quarter\b|第?([1-4])季度"):
         month, length = 3 * int(found[1] or found[2] or found[3]) - 2, 3
+    elif found := phrase.take(r"\bh([12])\b|\b([12])(?:th|st|nd) half\b|([上下])半年"):
+        month, length = 1 if (found[1] or found[2] or found[3]) in "1上" else 7, 6
+    elif found := phrase.take(r"\b(\d{3}0)s\b"):
+        return date(int(found[1]), 1, 1), 120
     elif year:
         return date(year, 1, 1), 12
     elif (step := take_step(phrase, "month")) is not None:

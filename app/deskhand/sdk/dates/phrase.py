@@ -62,7 +62,7 @@ def normalize(text: str) -> str:
     )
     # "Second" is a unit too: "thirty second timer".
     ordinals = "|".join(word for word in _ORDINAL if word != "second")
-    ordinals += rf"|second(?= of| {MONTH}| quarter)|(?:(?<=the )|(?<=the twenty[ -]))second"
+    ordinals += rf"|second(?= of| {MONTH}| quarter| half)|(?:(?<=the )|(?<=the twenty[ -]))second"
     text = re.sub(rf"\b(?:(twenty|thirty)[ -])?({ordinals})\b", _ordinal, text)
     return " ".join(to_digits(text).split())
 

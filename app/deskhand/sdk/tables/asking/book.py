@@ -7,8 +7,9 @@ from pathlib import Path
 
 from deskhand.sdk import Context, Json, SkillError, dates
 from deskhand.sdk.tables.asking.fields import Fields
-from deskhand.sdk.tables.asking.guessing import settle
-from deskhand.sdk.tables.asking.marks import Lexicon, Mark
+from deskhand.sdk.tables.asking.guessing import Guesser
+from deskhand.sdk.tables.asking.lexicon import Lexicon
+from deskhand.sdk.tables.asking.marks import Mark
 from deskhand.sdk.tables.asking.parts import Parts, gather
 from deskhand.sdk.tables.asking.query import Query
 from deskhand.sdk.tables.asking.reader import Reader
@@ -125,9 +126,8 @@ class Book:
                 except SkillError:
                     return Query()
 
-            return earlier.amended(
-                gather(reader, settle(reader, self._ctx, self._title, lexicon.read(line), draft))
-            )
+            marks = Guesser(reader, self._ctx, self._title).settle(lexicon.read(line), draft)
+            return earlier.amended(gather(reader, marks))
 
         return reduce(amend, reader.question.splitlines(), Parts())
 

@@ -34,6 +34,9 @@ class Field:
     def fetch(self, selected: str, rest: str = "") -> list[Any]:
         return [row[0] for row in self._db.sql(f"SELECT {selected} FROM data {rest}").fetchall()]
 
+    def has(self, condition: str) -> bool:
+        return bool(self.fetch("1", f"WHERE {condition} LIMIT 1"))
+
     @property
     def usable(self) -> str:
         """Its SQL, for computing with."""
@@ -48,9 +51,14 @@ class Field:
         return self.words[: -len(key)] if key else None
 
     @cached_property
+    def variety(self) -> int:
+        """About how many different values it has."""
+        return int(self.fetch(f"approx_count_distinct({self.sql})")[0])
+
+    @cached_property
     def labels(self) -> list[Any]:
         """Its values, commonest first; none if it has too many to be categories."""
-        if self.fetch(f"approx_count_distinct({self.sql})")[0] > 2 * MAX_LABELS:
+        if self.variety > 2 * MAX_LABELS:
             return []
         return self.fetch(self.sql, f"WHERE {self.sql} IS NOT NULL GROUP BY 1 ORDER BY count(*) DESC, 1")
 
@@ -66,6 +74,16 @@ class Field:
         found = [label for label in self.labels if str(label).lower() in _YES]
         # A column of nothing but 1 is more likely a quantity.
         return found[0] if len(found) == 1 and (self.kind != "number" or len(self.labels) == 2) else None
+
+    @cached_property
+    def flows(self) -> dict[str, list[str]]:
+        """In a column that says whether money came in or went out, the labels for each."""
+        labels = self.labels[:5] if self.kind == "text" else []
+        found = {
+            kind: [label for label in labels if stems(label) in SYNONYMS[kind]]
+            for kind in ("spending", "income")
+        }
+        return found if all(found.values()) else {}
 
     @cached_property
     def is_year(self) -> bool:
@@ -128,6 +146,7 @@ class Fields(list[Field]):
         if kind in ("date", "product"):
             return self.dates if kind == "date" else self._product
         among = self.texts if kind == "name" else self.measures
+        among = [field for field in among if field.adds_up or kind != "quantity"]
         exact = [field for field in among if field.words in SYNONYMS[kind]]
         return exact or [field for field in among if any(holds(field.words, word) for word in SYNONYMS[kind])]
 

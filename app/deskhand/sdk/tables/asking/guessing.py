@@ -1,4 +1,4 @@
-"""The words of a question that are neither the table's nor an operator's."""
+"""The words that code cannot place. The model picks from an enum of queries, or the user is asked."""
 
 import re
 from collections.abc import Callable
@@ -8,10 +8,11 @@ from difflib import get_close_matches
 from deskhand.sdk.context import Context
 from deskhand.sdk.errors import SkillError
 from deskhand.sdk.tables.asking.fields import Field
-from deskhand.sdk.tables.asking.marks import Mark
-from deskhand.sdk.tables.asking.query import Condition, Query
+from deskhand.sdk.tables.asking.marks import RANKING, Mark, Row
+from deskhand.sdk.tables.asking.query import Query
 from deskhand.sdk.tables.asking.reader import Reader
-from deskhand.sdk.tables.asking.words import WORDING, stems, tokens
+from deskhand.sdk.tables.asking.spelling import by_spelling
+from deskhand.sdk.tables.asking.words import WORDING
 from deskhand.sdk.tables.sql import literal
 
 _FEW = 3
@@ -19,28 +20,10 @@ _FEW = 3
 
 _CATEGORIES = 30
 _COLUMNS_SHOWN = 20
-_MOST_UNKNOWN = 3
-_OFTEN_MISTYPED = {"total": "sum", "average": "avg"}
-_TAKE_A_COLUMN = ("function", "rank", "most", "much")
+_MOST_UNKNOWN = 5
 
-
-def settle(
-    reader: Reader, ctx: Context, title: str, marks: list[Mark], draft: Callable[[list[Mark]], Query]
-) -> list[Mark]:
-    """The marks without an unknown one. `draft` makes a query of marks."""
-    marks = list(marks)
-    guesser = _Guesser(reader, ctx, title, marks)
-    unknown = [mark for mark in marks if mark.kind == "unknown"]
-    if len(unknown) > _MOST_UNKNOWN + 2:
-        raise reader.refusal("beyond", reader.say.listed((mark.text for mark in unknown), 5))
-    for step in (guesser.by_spelling, guesser.as_column, lambda mark: guesser.as_condition(mark, draft)):
-        for mark in [mark for mark in marks if mark.kind == "unknown"]:
-            if (meant := step(mark)) is not None:
-                at = marks.index(mark)
-                marks[at : at + 1] = [
-                    replace(new, links=new.links if n else mark.links) for n, new in enumerate(meant)
-                ]
-    return marks
+Draft = Callable[[list[Mark]], Query]
+"""Makes a query of the marks that are known."""
 
 
 def _bare(sql: str) -> str:
@@ -48,194 +31,154 @@ def _bare(sql: str) -> str:
     return re.sub(r'"([^"]+)"', lambda name: re.sub(r"\W+", "_", name[1]).strip("_"), sql)
 
 
-class _Guesser:
-    def __init__(self, reader: Reader, ctx: Context, title: str, marks: list[Mark]) -> None:
-        self._reader, self._fields, self._ctx, self._marks = reader, reader.fields, ctx, marks
+class Guesser:
+    def __init__(self, reader: Reader, ctx: Context, title: str) -> None:
+        self._reader, self._fields, self._ctx = reader, reader.fields, ctx
         self._table = "_".join(re.findall(r"[^\W\d_]+", title))[:30] or "data"
 
-    def _around(self, mark: Mark) -> tuple[Mark, Mark]:
-        padded = [Mark(""), *self._marks, Mark("")]
-        return padded[padded.index(mark) - 1], padded[padded.index(mark) + 1]
-
-    def by_spelling(self, mark: Mark) -> list[Mark] | None:
-        """A part of some values, or a near miss of a value or a column."""
-        before, after = self._around(mark)
-        if mark.source == "synonym":
-            # The score in "maths score", where the column is Maths.
-            beside = [
-                other for other, links in ((before, mark.links), (after, after.links)) if "and" not in links
-            ]
-            if mark.value in ("score", "sold") and "and" not in mark.links:
-                beside = self._marks
-            return (
-                [] if any(other.kind == "column" and other.fields[0].is_measure for other in beside) else None
-            )
-        if (
-            len(
-                begun := [
-                    c
-                    for c in self._fields
-                    if len(mark.text) == 1 and not mark.text.isascii() and mark.text in c.name
-                ]
-            )
-            == 1
-        ):
-            return [Mark("column", None, begun, mark.text, source="part")]
-        if found := self._containing(mark.text):
-            return [Mark("value", {found.field: found}, [found.field], mark.text)]
-        typed = " ".join(tokens(mark.text))
-        options = {word: Mark("function", function, text=word) for word, function in _OFTEN_MISTYPED.items()}
-        options |= {
-            " ".join(tokens(column.name)): Mark("column", None, [column], column.name, source="name")
-            for column in self._fields
-        }
-        for column in self._fields.texts:
-            options |= {
-                " ".join(tokens(label)): Mark("value", {column: [label]}, [column], label)
-                for label in column.labels
-            }
-        close = get_close_matches(typed, options, 2, 0.8) if len(typed) > 3 and typed.isascii() else []
-        # "Engineers" for Engineering, "German" for Germany, "quantity" for Quant.
-        close = close or [
-            name
-            for name in options
-            if len(name) > 3 and typed.isascii() and len(typed) > 5 and name[:6] == typed[: min(6, len(name))]
+    def settle(self, marks: list[Mark], draft: Draft) -> list[Mark]:
+        """The marks, with a known one or none in place of each unknown one."""
+        unknown = [mark.text for mark in marks if mark.kind == "unknown"]
+        if len(unknown) > _MOST_UNKNOWN:
+            raise self._reader.refusal("beyond", self._reader.say.listed(unknown, _MOST_UNKNOWN))
+        steps: list[Callable[[Row, Mark], list[Mark] | None]] = [
+            lambda row, mark: by_spelling(self._reader, row, mark),
+            self._as_column,
+            lambda row, mark: self._as_condition(row, mark, draft),
         ]
-        if len(close) != 1 or re.search(r"\d", typed):
-            return None
-        return self._took(mark, options[close[0]], options[close[0]].text)
+        marks = list(marks)
+        for step in steps:
+            for mark in [mark for mark in marks if mark.kind == "unknown"]:
+                if (meant := step(Row(marks), mark)) is not None:
+                    at = marks.index(mark)
+                    marks[at : at + 1] = [replace(first, links=mark.links) for first in meant[:1]] + meant[1:]
+        return marks
 
-    def _containing(self, text: str) -> Condition | None:
-        if len(text) < (3 if text.isascii() else 2):
+    def _as_column(self, row: Row, mark: Mark) -> list[Mark] | None:
+        if not (slot := self._slot(row, mark)):
             return None
-        root = re.sub("(?<=[^s])s$", "", text.lower())
-        pattern = literal(rf"(?i)\b{re.escape(root)}(?:e?s)?\b" if text.isascii() else re.escape(text))
-        tests = {column: f"regexp_matches({column.sql}, {pattern})" for column in self._fields.texts}
-        tests = {column: test for column, test in tests.items() if column.fetch("1", f"WHERE {test} LIMIT 1")}
-        if not tests:
-            return None
-        words = f"{' / '.join(column.name for column in tests)} = *{root if text.isascii() else text}*"
-        return Condition(next(iter(tests)), f"({' OR '.join(tests.values())})", words.replace("*", "…"))
+        if self._reader.meanings:
+            return self._reader.meanings.pop()
+        template, options = slot
+        queries = {template.format(_bare(column.sql)): column for column in options}
+        column = queries.get(self._choose(list(queries))) if len(options) > 1 else next(iter(options), None)
+        if column and self._is_synonym(mark.text, column):
+            self._reader.notes.append(self._reader.say("took", mark.text, column.name))
+            return [Mark("column", None, [column], mark.text, source="name")]
+        names = [
+            option.name for option in sorted(options or self._fields, key=lambda option: option is not column)
+        ]
+        raise self._reader.doubt("unknown", names, mark.text)
 
-    def _took(self, mark: Mark, meant: Mark, words: str) -> list[Mark]:
-        self._reader.notes.append(self._reader.say("took", mark.text, words))
-        return [meant]
-
-    def as_column(self, mark: Mark) -> list[Mark] | None:
-        """Where a column has to stand, the model picks it."""
-        before, after = self._around(mark)
+    def _slot(self, row: Row, mark: Mark) -> tuple[str, list[Field]] | None:
+        """Where a column has to stand: the start of a query, and the columns that could."""
+        before, after = row.at(mark, -1), row.at(mark, 1)
         if after.kind in ("column", "record") and not after.links:
             return None
-        has_number = any(other.kind == "column" and other.fields[0].is_measure for other in self._marks)
-        operator = (
-            before
-            if before.kind in _TAKE_A_COLUMN and before.value != "count"
-            else after
-            if after.kind in ("rank", "most", "compare")
-            else None
+        lacks_number = not any(other.is_measure for other in row.all)
+        is_ranked = any(other.kind in (*RANKING, "sort") for other in row.all)
+        if before.kind in ("by", "distinct") and not (is_ranked and lacks_number):
+            return "SELECT {}, ", [column for column in self._fields if not column.is_measure]
+        operator = row.before(mark, "function", "rank", "most", "much", "by") or row.after(
+            mark, "rank", "most", "compare"
         )
-        if before.kind in ("by", "distinct") and not (
-            any(other.kind in ("most", "rank", "sort") for other in self._marks) and not has_number
+        if (
+            not lacks_number
+            or not operator
+            or "count" in (before.value, operator.value)
+            or "place" in mark.links
         ):
-            options, template = [column for column in self._fields if not column.is_measure], "SELECT {}, "
-        elif (
-            not has_number
-            and (operator or before.kind == "by")
-            and "place" not in mark.links
-            and before.kind != "which"
-        ):
-            function = {"DESC": "max", "ASC": "min", "avg": "avg"}.get(
-                operator.value if operator else "", "sum"
-            )
-            options, template = self._fields.measures, f"SELECT {function}({{}})"
-        else:
             return None
-        if self._reader.meanings:
-            return self._reader.meanings.pop()
-        # The user's own word stands for "none of these".
-        queries = {template.format(_bare(column.sql)): column for column in options}
-        column = queries.get(self._choose([*queries, template.format("_".join(mark.text.lower().split()))]))
-        if column is None:
-            raise self._reader.doubt(
-                "unknown", [column.name for column in options] or self._fields.names, mark.text
-            )
-        return self._took(mark, Mark("column", None, [column], mark.text, source="name"), column.name)
+        function = {"DESC": "max", "ASC": "min", "avg": "avg"}.get(operator.value, "sum")
+        return f"SELECT {function}({{}})", self._fields.measures
 
-    def as_condition(self, mark: Mark, draft: Callable[[list[Mark]], Query]) -> list[Mark]:
+    def _is_synonym(self, word: str, column: Field) -> bool:
+        """Made to pick a column, a small model takes the nearest even if none fits: profit for Amount."""
+        prompt = WORDING["prompts"]["synonym"].format(word=word, name=column.name.replace("_", " "))
+        return self._generate(prompt, ["yes", "no"]) == "yes"
+
+    def _as_condition(self, row: Row, mark: Mark, draft: Draft) -> list[Mark]:
         """The model says whether the query lacks a condition, and which."""
-        query = draft([other for other in self._marks if other.kind not in ("unknown", "not")])
-        used = [condition.field for condition in query.conditions]
+        query = draft([other for other in row.all if other.kind not in ("unknown", "not")])
         tests = " AND ".join(condition.sql for condition in query.conditions)
-        known = _bare(
-            f"SELECT {query.measures[0].sql if query.measures else '*'} FROM {self._table}"
-            + f" WHERE {tests}" * bool(tests)
-        )
-        opening = f"{known} {'AND' if tests else 'WHERE'} "
-        options: dict[str, tuple[Field, str | None]] = {}
-        for column in (column for column in self._fields if column not in used):
-            name = _bare(column.sql)
-            labels = column.labels if column.kind == "text" and len(column.labels) <= _CATEGORIES else []
-            options |= {f"{opening}{name} = {literal(label)}": (column, label) for label in labels}
-            decoys = [f"= {literal(word)}" for word in {mark.text, mark.text.title()}] if labels else [*"=<>"]
-            options |= {f"{opening}{name} {decoy}": (column, None) for decoy in decoys}
-        chosen = self._choose([known + ";", f"{known} GROUP BY", f"{known} ORDER BY", *options])
+        selected = [query.measures[0].sql if query.measures else "*"]
+        # With nothing but conditions, the unknown word may be what asks for a sum.
+        if all(other.kind in ("unknown", "value", "period") for other in row.all):
+            selected += [f"sum({column.sql})" for column in self._fields.meaning("money")[:1]]
+        options: dict[str, tuple[Field | None, str | None]] = {}
+        for figure in selected:
+            known = _bare(f"SELECT {figure} FROM {self._table}" + f" WHERE {tests}" * bool(tests))
+            options |= dict.fromkeys([f"{known};", f"{known} GROUP BY", f"{known} ORDER BY"], (None, None))
+            options |= self._conditions(f"{known} {'AND' if tests else 'WHERE'}", query, mark.text)
+        chosen = self._choose(list(options))
         column, label = options.get(chosen, (None, None))
-        if chosen and not column and (idle := self._idle(mark)) is not None:
-            return idle
+        if chosen and not column and (idle := _idle(row, mark)) is not None:
+            return [Mark("much")] if selected[1:] and chosen.startswith("SELECT sum") else idle
         if self._reader.meanings:
             return self._reader.meanings.pop()
-        if column and label and len(column.labels) <= _FEW and not mark.text[0].isupper():
-            return self._took(
-                mark, Mark("value", {column: [label]}, [column], mark.text), f"{column.name} = {label}"
-            )
+        if column and label and len(column.labels) <= _FEW and mark.text.islower():
+            self._reader.notes.append(self._reader.say("took", mark.text, f"{column.name} = {label}"))
+            return [Mark("value", {column: [label]}, [column], mark.text)]
+        labels = [label for text in self._fields.texts for label in text.labels]
         choices = column.labels if column and column.kind == "text" else []
-        raise self._reader.doubt("unknown", choices or self._fields.names, mark.text)
+        close = get_close_matches(mark.text.title(), labels, 3, 0.7)
+        raise self._reader.doubt(
+            "unknown", dict.fromkeys([*close, *choices]) or self._fields.names, mark.text
+        )
 
-    def _idle(self, mark: Mark) -> list[Mark] | None:
-        """What the word is, if it stands where no condition does: as the rows' name, or as a verb before one."""
-        before, after = self._around(mark)
-        if (" " in mark.text and mark.text.split()[-1].lower() not in ("up", "out")) or mark.text[
-            0
-        ].isupper():
-            return None
-        heads = before.value == "count" or before.kind in (
-            "which",
-            "list",
-            "most",
-            "rank",
-            "number",
-            "share",
-            "much",
-        )
-        alone = after.kind not in ("record", "column") or bool(after.links)
-        if alone and (
-            (heads and "place" not in mark.links)
-            or (
-                stems(mark.text) != tokens(mark.text)
-                and mark.text.endswith("s")
-                and "place" not in mark.links
-            )
-        ):
-            return [Mark("record", text=mark.text)]
-        return (
-            []
-            if after.kind in ("value", "period", "compare", "most")
-            and (after.links or after.kind != "value")
-            and "place" not in mark.links
-            else None
-        )
+    def _conditions(self, opening: str, query: Query, word: str) -> dict[str, tuple[Field, str | None]]:
+        """One query for each real value. Those with the user's own word, or no value, mean "none of these"."""
+        options: dict[str, tuple[Field, str | None]] = {}
+        used = [condition.field for condition in query.conditions]
+        for column in (column for column in self._fields[:_COLUMNS_SHOWN] if column not in used):
+            start = f"{opening} {_bare(column.sql)}"
+            labels = column.labels if column.kind == "text" and len(column.labels) <= _CATEGORIES else []
+            decoys = [f"= {literal(word)}", f"= {literal(word.title())}"] if labels else ["=", "<", ">"]
+            options |= {f"{start} {decoy}": (column, None) for decoy in decoys}
+            options |= {f"{start} = {literal(label)}": (column, label) for label in labels if len(label) < 60}
+        return options
 
     def _choose(self, queries: list[str]) -> str:
-        """Nothing, where there is no model."""
         lines = []
         for column in self._fields[:_COLUMNS_SHOWN]:
-            few = column.kind == "text" and 0 < len(column.labels) <= 6
-            held = ", ".join(literal(label[:20]) for label in column.labels) if few else column.kind
+            has_few = column.kind == "text" and 0 < len(column.labels) <= 6
+            held = ", ".join(literal(label[:20]) for label in column.labels) if has_few else column.kind
             lines.append(f"- {_bare(column.sql)}: {held}")
-        prompt = WORDING["prompt"]["text"].format(
-            table=self._table, columns="\n".join(lines), question=self._reader.question
-        )
+        values = {"table": self._table, "columns": "\n".join(lines), "question": self._reader.question}
+        return self._generate(WORDING["prompts"]["query"].format(**values), queries)
+
+    def _generate(self, prompt: str, options: list[str]) -> str:
+        """Nothing where there is no model, so that the user is asked."""
         try:
-            return str(self._ctx.generate(prompt, schema={"enum": queries}, max_tokens=600))
+            return str(self._ctx.generate(prompt, schema={"enum": options}, max_tokens=600))
         except SkillError:
             return ""
+
+
+def _idle(row: Row, mark: Mark) -> list[Mark] | None:
+    """What stands in for a word that is no condition: the rows' name, or nothing for the verb before one.
+
+    The model's word alone is not enough to drop it. It must also stand where such a word does.
+    """
+    before, after = row.at(mark, -1), row.at(mark, 1)
+    words = re.sub(" (?:up|out)$", "", mark.text).split()
+    is_name = mark.text[0].isupper() and bool(before)
+    if len(words) > 2 or is_name or "place" in mark.links:
+        return None
+    is_head = before.value == "count" or before.kind in ("which", "list", "number", "share", "much", *RANKING)
+    is_noun = is_head or (words[0].endswith("s") and not (before.is_measure and not mark.links))
+    qualifies = after.kind in ("record", "column", "value") and not after.links
+    is_verb = (
+        after.kind in ("value", "period", "number", "compare", "most")
+        and not qualifies
+        and "of" not in after.links
+    )
+    if len(words) == 2:  # how many passengers boarded in Cork
+        return [Mark("record", text=words[0])] if is_noun and words[0].endswith("s") and is_verb else None
+    if is_noun and not qualifies:
+        return [Mark("record", text=mark.text)]
+    return (
+        []
+        if is_verb and not (before.is_measure and not mark.links and not mark.text.endswith("ed"))
+        else None
+    )

@@ -3,12 +3,12 @@
 from dataclasses import dataclass, field, fields, replace
 
 from deskhand.sdk.tables.asking.conditions import Conditions
-from deskhand.sdk.tables.asking.fields import Field
-from deskhand.sdk.tables.asking.marks import Mark
+from deskhand.sdk.tables.asking.fields import SYNONYMS, Field
+from deskhand.sdk.tables.asking.marks import RANKING, Mark, Row
 from deskhand.sdk.tables.asking.query import Condition, Group
 from deskhand.sdk.tables.asking.reader import Reader
+from deskhand.sdk.tables.asking.words import stems
 
-_RANKING = ("rank", "most", "end")
 _FLAGS = (
     "which",
     "list",
@@ -20,9 +20,9 @@ _FLAGS = (
     "sort",
     "much",
     "trend",
-    "record",
     "columns",
 )
+_NUMEROUS = ("most", "fewest", "least", "最多", "最少")
 
 
 @dataclass
@@ -39,6 +39,15 @@ class Parts:
     ranks: list[Mark] = field(default_factory=list)
     compared: list[Field] = field(default_factory=list)
     flags: set[str] = field(default_factory=set)
+    """Those of `_FLAGS` that were said, and:
+
+    - record: the rows were named, as in "orders".
+    - most records: "the most orders".
+    - several: "the top customers".
+    - units: a column of numbers is what is counted, as in "how many hours".
+    - mean of totals: "average monthly spending".
+    """
+
     direction: str = ""
     having: str = ""
     limit: int | None = None
@@ -47,6 +56,10 @@ class Parts:
     @property
     def columns(self) -> list[Field]:
         return list(dict.fromkeys(column for mark in self.numbers for column in mark.fields))
+
+    def has(self, *flags: str) -> bool:
+        """Any of them."""
+        return not self.flags.isdisjoint(flags)
 
     def amended(self, later: "Parts") -> "Parts":
         """With whatever a later line says anew: "and for travel?" replaces the condition on that column."""
@@ -62,112 +75,109 @@ class Parts:
 
 
 def gather(reader: Reader, marks: list[Mark]) -> Parts:
-    taking = Conditions(reader, [replace(mark) for mark in marks])
-    parts = Parts(taking.take(), compared=taking.compared, having=taking.having, limit=taking.limit)
-    rest = taking.marks
-    for at, mark in enumerate(rest):
-        before = rest[at - 1] if at else Mark("")
-        if _is_most_records(before, mark):
-            parts.flags.add("most records")
-        if mark.kind in ("column", "grain", "who"):
-            _place(reader, parts, mark, rest[:at], rest[at + 1 :])
-        elif mark.kind == "function":
-            parts.functions.append(mark.value)
-        elif mark.kind in _RANKING:
-            parts.ranks += [] if before.kind == "most" and before.value == mark.value else [mark]
-            if (
-                mark.text.lower() in ("top", "bottom")
-                and at + 1 < len(rest)
-                and rest[at + 1].text.lower().endswith("s")
-            ):
-                parts.flags.add("several")
-        elif mark.kind in ("direction", "chart"):
-            setattr(parts, mark.kind, mark.value)
-        elif mark.kind in _FLAGS:
-            parts.flags.add(mark.kind)
-        elif mark.kind != "by":
-            raise reader.refusal("beyond", mark.text)
-    # In "how much did she spend on wages", one word is the column and the other only a verb.
-    if any(mark.source != "synonym" for mark in parts.numbers):
-        parts.numbers = [
-            mark
-            for mark in parts.numbers
-            if mark.source != "synonym"
-            or "and" in mark.links
-            or (mark is parts.numbers[0] and "and" in parts.numbers[1].links)
-        ]
+    row = Row([replace(mark) for mark in marks])
+    taking = Conditions(reader, row)
+    parts = Parts(taking.take())
+    parts.compared, parts.having = taking.comparisons.columns, taking.comparisons.having
+    parts.limit = taking.comparisons.limit
+    _Gathering(reader, Row(row.left), parts).run()
     return parts
 
 
-def _is_most_records(first: Mark, second: Mark) -> bool:
-    """ "The most orders", or 订单最多; but not "the best orders"."""
-    most, counted = (first, second) if first.text.isascii() else (second, first)
-    is_number = most.kind == "most" and most.text.lower() in ("most", "fewest", "least", "最多", "最少")
-    return is_number and not second.links and "record" in (counted.kind, counted.value)
+class _Gathering:
+    def __init__(self, reader: Reader, row: Row, parts: Parts) -> None:
+        self._reader, self._row, self._parts = reader, row, parts
+        self._kinds = {mark.kind for mark in row.all}
+        self._grouped: list[Mark] = []
+        self._counted: list[Group] = []
 
+    def run(self) -> None:
+        parts, row = self._parts, self._row
+        for mark in row.all:
+            if mark.kind in ("column", "grain", "who", "record"):
+                self._place(mark)
+            elif mark.kind == "function":
+                parts.functions.append(mark.value)
+            elif mark.kind in RANKING:
+                parts.ranks += [] if row.before(mark, "most").value == mark.value else [mark]
+                if mark.text.lower() in ("top", "bottom") and row.at(mark, 1).text.endswith("s"):
+                    parts.flags.add("several")
+            elif mark.kind in ("direction", "chart"):
+                setattr(parts, mark.kind, mark.value)
+            elif mark.kind in _FLAGS:
+                parts.flags.add(mark.kind)
+            elif mark.kind != "by":
+                raise self._reader.refusal("beyond", mark.text)
+        parts.subjects += self._counted
+        # In "how much did she spend on wages", one word is the column and the other only a verb.
+        if not any(mark.is_joined for mark in parts.numbers):
+            parts.numbers = [mark for mark in parts.numbers if mark.source != "synonym"] or parts.numbers
 
-def _place(reader: Reader, parts: Parts, mark: Mark, earlier: list[Mark], later: list[Mark]) -> None:
-    """Make a column a group, a subject or a number to compute with."""
-    before = earlier[-1] if earlier else Mark("")
-    chained = (
-        bool(parts.groups)
-        and before.kind in ("column", "grain")
-        and "and" in mark.links
-        and before.value == "grouped"
-    )
-    is_grouped = before.kind == "by" or chained
-    counts = "count" in parts.functions or any(other.value == "count" for other in later)
-    column = mark.fields[0] if mark.fields else None
-    if column and column.is_measure and (numbers := [field for field in mark.fields if field.is_measure]):
-        others = [
-            other for other in (*earlier, *later) if other.kind == "column" and other.fields[0].is_measure
-        ]
-        ordered = any(other.kind in (*_RANKING, "sort") for other in (*earlier, *later))
-        is_key = is_grouped and not ordered and (others or counts) and mark.source != "synonym"
-        if not is_key and not (
-            before.kind in ("which", "distinct") and mark.value not in ("sold", "spending")
-        ):
-            parts.numbers.append(replace(mark, fields=numbers))
+    def _place(self, mark: Mark) -> None:
+        """Make a column a number to compute with, a group or a subject."""
+        parts, before = self._parts, self._row.at(mark, -1)
+        is_grouped = before.kind == "by" or (before in self._grouped and "and" in mark.links)
+        if mark.is_measure and not self._is_key(mark, before, is_grouped):
+            parts.numbers.append(
+                replace(mark, fields=[column for column in mark.fields if column.is_measure])
+            )
             if before.value == "count" and not mark.links and mark.source != "synonym":
-                parts.flags.add("counted")
+                parts.flags.add("units")
             return
-    group = _group(reader, mark)
-    if group is None:
-        parts.flags.add("record")
-    elif is_grouped and not any(other.kind == "sort" for other in (*earlier, *later) if not parts.functions):
-        mark.value = "grouped"
-        parts.groups += [group] * (group not in parts.groups)
-        if len(earlier) > 1 and earlier[-2].value == "avg" and not mark.links:
-            parts.flags.add("average of groups")
-    elif group not in parts.subjects:
-        beside_most = before.kind == "most" or (
-            later and later[0].kind == "most" and not later[0].links and not mark.text.isascii()
-        )
-        asked = before.kind == "which" or mark.kind == "who" or is_grouped
-        first = asked or ("counted last" in parts.flags and not beside_most)
-        parts.subjects.insert(0 if first else len(parts.subjects), group)
-        parts.flags |= (
-            {"which"} if mark.kind == "who" else {"counted last"} if beside_most and not asked else set()
-        )
-        parts.flags |= {"record"} if mark.value == "record" else set()
+        is_numerous = self._is_numerous(mark)
+        if mark.is_record and not is_grouped:
+            parts.flags |= {"record", "most records"} if is_numerous else {"record"}
+        group = self._group(mark, is_grouped)
+        if group is None or group in (*parts.groups, *parts.subjects):
+            return
+        if is_grouped and ("sort" not in self._kinds or parts.functions):
+            self._grouped.append(mark)
+            parts.groups.append(group)
+            if self._row.at(mark, -2).value == "avg" and not mark.links:
+                parts.flags.add("mean of totals")
+        elif is_grouped or before.kind == "which" or mark.kind == "who":
+            parts.subjects.insert(0, group)
+            parts.flags.add("which")
+        else:
+            (self._counted if is_numerous else parts.subjects).append(group)
 
-
-def _group(reader: Reader, mark: Mark) -> Group | None:
-    table = reader.fields
-    if mark.kind == "who":
-        names = table.called("name") or sorted(
-            table.texts, key=lambda column: -len(column.labels) if column.labels else -9999
+    def _is_key(self, mark: Mark, before: Mark, is_grouped: bool) -> bool:
+        """Whether a column of numbers tells groups apart, as in "salary by age" but not "top 5 by salary"."""
+        if before.kind in ("which", "distinct"):
+            return mark.value not in ("sold", "spending")
+        computed = any(
+            other.value == "count" or (other.is_measure and other is not mark) for other in self._row.all
         )
-        return Group(names[0]) if names else None
-    if mark.kind == "grain":
-        if not table.dates:
-            raise reader.refusal("no_dates", mark.text)
-        return Group(reader.date([]), mark.value)
-    if mark.fields[0].kind == "date":
-        return Group(reader.date([column for column in mark.fields if column.kind == "date"]))
-    # "Customer" is the customer's name rather than their number.
-    texts = [column for column in mark.fields if column.kind == "text"] or mark.fields
-    named = [column for column in texts if column.words[-1] in ("name", "名", "称")]
-    return Group(
-        reader.one_of(named or (texts[:1] if mark.source == "thing" or mark.value == "name" else texts), mark)
-    )
+        return (
+            is_grouped
+            and computed
+            and mark.source != "synonym"
+            and self._kinds.isdisjoint((*RANKING, "sort"))
+        )
+
+    def _is_numerous(self, mark: Mark) -> bool:
+        """Whether it is the orders in "the most orders" or 订单最多."""
+        most = self._row.at(mark, -1 if mark.text.isascii() else 1)
+        return most.text.lower() in _NUMEROUS and not (mark if mark.text.isascii() else most).links
+
+    def _group(self, mark: Mark, is_grouped: bool) -> Group | None:
+        reader, table = self._reader, self._reader.fields
+        if mark.kind == "record":
+            if not is_grouped or "avg" in self._parts.functions:
+                return None
+            if stems(mark.text) not in SYNONYMS["name"] or not table.called("name"):
+                raise reader.doubt("unknown", table.names, mark.text)
+        if mark.kind in ("who", "record"):
+            names = table.called("name") or sorted(table.texts, key=lambda column: -column.variety)
+            return Group(names[0]) if names else None
+        if mark.kind == "grain":
+            if not table.dates:
+                raise reader.refusal("no_dates", mark.text)
+            return Group(reader.date([]), mark.value)
+        if mark.fields[0].kind == "date":
+            return Group(reader.date([column for column in mark.fields if column.kind == "date"]))
+        # "Customer" is the customer's name rather than their number.
+        options = [column for column in mark.fields if column.kind == "text"] or mark.fields
+        named = [column for column in options if column.words[-1] in ("name", "名", "称")]
+        is_loose = mark.source == "thing" or mark.value == "name"
+        return Group(options[0] if is_loose and not named else reader.one_of(named or options, mark))

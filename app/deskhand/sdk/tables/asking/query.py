@@ -1,10 +1,12 @@
 """A typed query, as SQL and in words."""
 
+import re
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from deskhand.sdk.tables.asking.fields import Field
 from deskhand.sdk.tables.asking.words import Labels
-from deskhand.sdk.tables.sql import identifier
+from deskhand.sdk.tables.sql import identifier, literal, literals
 
 _GRAINS = {
     "hour": "hour({0}::TIMESTAMP)",
@@ -24,12 +26,45 @@ class Condition:
     field: Field
     sql: str
     words: str
-    options: int = 1
-    """How many values or periods it lets through."""
+    values: tuple[str, ...] = ()
+    """The values or periods that it lets through, if it is that kind of condition."""
+
+    grain: str = ""
+    """What tells its periods apart."""
+
+    @classmethod
+    def of(cls, column: Field, sql: str, values: Sequence[object], grain: str = "") -> "Condition":
+        named = tuple(map(str, values))
+        return cls(column, sql, f"{column.name} = {' / '.join(named)}", named, grain)
+
+    @classmethod
+    def equal(cls, column: Field, labels: Sequence[object]) -> "Condition":
+        test = f"= {literal(labels[0])}" if len(labels) == 1 else f"IN {literals(labels)}"
+        return cls.of(column, f"{column.sql} {test}", labels)
+
+    @classmethod
+    def comparing(cls, column: Field, test: str) -> "Condition":
+        values = (test[2:],) if test.startswith("= ") else ()
+        return cls(column, f"{column.usable} {test}", f"{column.name} {test}", values)
+
+    @classmethod
+    def any_of(cls, options: list["Condition"]) -> "Condition":
+        first, *others = options = list(dict.fromkeys(options))
+        if not others:
+            return first
+        sql = f"({' OR '.join(option.sql for option in options)})"
+        if all(map(first.is_alternative_to, others)):
+            return cls.of(
+                first.field, sql, [value for option in options for value in option.values], first.grain
+            )
+        return cls(first.field, sql, " / ".join(option.words for option in options))
+
+    def is_alternative_to(self, other: "Condition") -> bool:
+        return self.field is other.field and bool(self.values and other.values)
 
     def negated(self) -> "Condition":
         """An empty cell is not the value either."""
-        words = self.words.replace(" = ", " ≠ ", 1) if " = " in self.words else f"¬ {self.words}"
+        words = self.words.replace(" = ", " ≠ ", 1) if self.values else f"NOT {self.words}"
         return Condition(self.field, f"({self.sql}) IS NOT TRUE", words)
 
 
@@ -50,7 +85,12 @@ class Measure:
         return self.field.column.unit if self.field and self.function != "distinct" else ""
 
     def label(self, say: Labels) -> str:
-        return say(self.function, self.field and self.field.name)
+        name = self.field.name if self.field else ""
+        return (
+            name
+            if self.function == "sum" and re.match("(?i)total|总|合计", name)
+            else say(self.function, name)
+        )
 
 
 @dataclass(frozen=True)
