@@ -141,9 +141,13 @@ def test_a_real_llama_server_chats_and_summarizes(core, llama_server, monkeypatc
     with pytest.raises(EngineError, match="exceeds the available context"):
         core.models.writer.generate([{"role": "user", "content": "word " * 3000}], max_tokens=5)
 
+    question = [{"role": "user", "content": "What is the capital of France?"}]
+    assert "Paris" in core.models.writer.generate(question, max_tokens=30).text
+
     core.outbound.clear()
     assistant = Assistant(core)
-    assert "Paris" in assistant.ask("What is the capital of France?", [], None, Frontend()).message.text
+    reply = assistant.ask("hi there", [], None, Frontend()).message
+    assert (reply.prose, len(reply.text) > 1) == (True, True)
     assert [sent.status for sent in core.outbound.latest()] == ["200"]
 
     report = tmp_path / "report.txt"

@@ -16,7 +16,8 @@ from deskhand.engine.llama.states import States
 from deskhand.engine.llama.weights import Weights
 from deskhand.engine.serving import Job
 
-pytestmark = pytest.mark.model
+# llguidance reads the vocabulary through a deprecated call.
+pytestmark = [pytest.mark.model, pytest.mark.filterwarnings("ignore:llama_token_get_attr")]
 
 PATH = catalogue.load().entry("smollm2-360m").path
 PREFIX = [
