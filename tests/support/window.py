@@ -3,7 +3,7 @@
 import time
 from pathlib import Path
 
-from PySide6.QtCore import QEventLoop, QMimeData, QPointF, Qt, QTimer, QUrl
+from PySide6.QtCore import QEvent, QEventLoop, QMimeData, QPointF, Qt, QTimer, QUrl
 from PySide6.QtGui import QDragEnterEvent, QDropEvent
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import (
@@ -89,6 +89,7 @@ class User:
             self.shell.close()
             self.core.close()
             self.shell = None
+            QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
 
     def restart(self):
         self.quit()

@@ -124,6 +124,7 @@ def test_theme_and_language_change_at_once_and_keep_the_draft(user):
     assert QApplication.palette().window().color().lightness() < 50
     named(page, QComboBox, "Language").setCurrentText("简体中文")
     user.see("需要我做什么？")
+    user.see("外观")
     assert user.pane.composer.draft.text == "draft"
 
 

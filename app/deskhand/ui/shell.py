@@ -101,6 +101,8 @@ class Shell(QObject):
             use_language(self._app, language)
             old = self.window
             old.remember()
+            if settings := QApplication.activeModalWidget():
+                settings.close()
             self.tray.hide()
             self._build()
             self.window.present()

@@ -17,7 +17,7 @@ from deskhand.ui.chat.sidebar import Sidebar, chat_title
 from deskhand.ui.kit import dialogs
 from deskhand.ui.kit.controls import Action, label
 from deskhand.ui.kit.language import tr
-from deskhand.ui.kit.layout import Panel, column, row
+from deskhand.ui.kit.layout import Panel, column, order_tabs, row
 from deskhand.ui.log.panel import LogPanel
 from deskhand.ui.session import Session
 
@@ -139,6 +139,10 @@ class MainWindow(QMainWindow):
     def _show_calls(self, request: str) -> None:
         self.log.show()
         self.log.show_request(request)
+
+    def focusNextPrevChild(self, next: bool) -> bool:
+        order_tabs(self)
+        return super().focusNextPrevChild(next)
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
         if self.pane.composer.editor.canInsertFromMimeData(event.mimeData()):

@@ -1,7 +1,6 @@
 """The quick-ask box: one question and its answer, without the window."""
 
 from PySide6.QtCore import Qt, Signal
-from PySide6.QtWidgets import QDialog
 
 from deskhand.ui.chat.composer import stop_tool
 from deskhand.ui.chat.conversation import Conversation
@@ -9,18 +8,18 @@ from deskhand.ui.chat.editor import Editor
 from deskhand.ui.chat.header import Signs
 from deskhand.ui.chat.notices import Notices
 from deskhand.ui.kit.controls import picture, tool
+from deskhand.ui.kit.dialogs import Sheet
 from deskhand.ui.kit.language import tr
 from deskhand.ui.kit.layout import Panel, column, row
 from deskhand.ui.session import Session
 
 
-class QuickAsk(QDialog):
+class QuickAsk(Sheet):
     continued = Signal(object)
 
     def __init__(self, session: Session) -> None:
-        super().__init__(None, Qt.WindowType.WindowStaysOnTopHint)
-        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-        self.setWindowTitle(tr("Quick ask"))
+        super().__init__(None, tr("Quick ask"))
+        self.setWindowFlag(Qt.WindowType.WindowStaysOnTopHint)
         self._session = session
         self.editor, self.conversation, notices = Editor(), Conversation(session), Notices()
         self.editor.setPlaceholderText(tr("Ask Deskhand"))

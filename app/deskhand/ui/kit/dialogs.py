@@ -9,13 +9,26 @@ from PySide6.QtWidgets import QDialog, QPlainTextEdit, QWidget
 
 from deskhand.ui.kit.controls import Action, button, delay, field, label
 from deskhand.ui.kit.language import tr
-from deskhand.ui.kit.layout import Item, column, row
+from deskhand.ui.kit.layout import Item, column, order_tabs, row
 from deskhand.ui.kit.text import Text, escaped, home_relative
 
 _WIDTH = 560
 
 
-class Dialog(QDialog):
+class Sheet(QDialog):
+    """A window beside the main one, which is deleted when it closes."""
+
+    def __init__(self, parent: QWidget | None, title: str) -> None:
+        super().__init__(parent.window() if parent else None)
+        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        self.setWindowTitle(title)
+
+    def focusNextPrevChild(self, next: bool) -> bool:
+        order_tabs(self)
+        return super().focusNextPrevChild(next)
+
+
+class Dialog(Sheet):
     """A title, a body and buttons. With no `accept` text it has only one, which closes it."""
 
     def __init__(
@@ -27,9 +40,7 @@ class Dialog(QDialog):
         close: str = "",
         width: int = 480,
     ) -> None:
-        super().__init__(parent.window() if parent else None)
-        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-        self.setWindowTitle(title)
+        super().__init__(parent, title)
         self.setMinimumWidth(width)
         self.buttons = row(None, button(close or (tr("Cancel") if accept else tr("Close")), self.reject))
         if accept:

@@ -1,9 +1,20 @@
 """Rows, columns and frames. In a list of items, None is stretching space."""
 
+from collections.abc import Iterator
+from itertools import pairwise
 from typing import TypeVar
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QBoxLayout, QFrame, QHBoxLayout, QLayout, QScrollArea, QVBoxLayout, QWidget
+from PySide6.QtWidgets import (
+    QBoxLayout,
+    QFrame,
+    QHBoxLayout,
+    QLayout,
+    QScrollArea,
+    QSplitter,
+    QVBoxLayout,
+    QWidget,
+)
 
 Item = QWidget | QLayout | None
 Margins = int | tuple[int, int, int, int]
@@ -59,6 +70,31 @@ class Scrolled(QScrollArea):
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self.setWidget(Panel("scrolled", layout))
+
+
+def _in_reading_order(part: QWidget | QLayout) -> Iterator[QWidget]:
+    inner: list[Item]
+    if isinstance(part, QLayout):
+        items = filter(None, map(part.itemAt, range(part.count())))
+        inner = [item.widget() or item.layout() for item in items]
+    elif not part.isVisible():
+        return
+    elif part.focusPolicy() & Qt.FocusPolicy.TabFocus:
+        yield part
+        return
+    elif isinstance(part, QSplitter):
+        inner = [part.widget(at) for at in range(part.count())]
+    else:
+        inner = [part.widget() if isinstance(part, QScrollArea) else part.layout()]
+    for each in inner:
+        if each is not None:
+            yield from _in_reading_order(each)
+
+
+def order_tabs(window: QWidget) -> None:
+    """Qt's own order is that in which widgets were made, and messages and lists are made late."""
+    for first, second in pairwise(_in_reading_order(window)):
+        QWidget.setTabOrder(first, second)
 
 
 def discard(widget: QWidget) -> None:

@@ -2,10 +2,11 @@
 
 from collections.abc import Callable
 
-from PySide6.QtCore import QSize, Qt
-from PySide6.QtWidgets import QDialog, QWidget
+from PySide6.QtCore import QSize
+from PySide6.QtWidgets import QWidget
 
 from deskhand.ui.kit.controls import label, tool
+from deskhand.ui.kit.dialogs import Sheet
 from deskhand.ui.kit.language import tr
 from deskhand.ui.kit.layout import Panel, column, refill, row
 from deskhand.ui.kit.lines import Lines
@@ -34,11 +35,9 @@ def _pages() -> dict[str, tuple[str, str, Callable[[Session], Page]]]:
     }
 
 
-class SettingsDialog(QDialog):
+class SettingsDialog(Sheet):
     def __init__(self, parent: QWidget, session: Session, page: str) -> None:
-        super().__init__(parent)
-        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-        self.setWindowTitle(tr("Settings"))
+        super().__init__(parent, tr("Settings"))
         self._session = session
         self._title, self._holder = label("", "title"), column()
         self.contents = Lines(tr("Settings"))
