@@ -50,6 +50,7 @@ LAUGHS = "a0: &a0 [x]\n" + "".join(f"a{n + 1}: &a{n + 1} [{f'*a{n}, ' * 9}]\n" f
         (GOOD + "  properties: {city: {type: text}}", "parameters.properties.city.type"),
         (GOOD + "  properties: {city: {$ref: 'other.json'}}", "must point inside"),
         (GOOD + "permissions: {host: [a]}", "permissions.host"),
+        (GOOD + "permissions: {notes: true}\npermissions: {}", "line 6: permissions is given twice"),
         (GOOD + "context: [password]", "no field named password"),
         (GOOD + "requirements: ['--index-url=x']", "must be a package's name"),
         (GOOD + "requirements: ['x @ file:///x.tar.gz']", "must be a package's name"),

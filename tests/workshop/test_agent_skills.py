@@ -32,6 +32,12 @@ def test_a_guide_as_windows_saves_it_is_a_skill_that_needs_no_consent(core, writ
     assert models.prompts[0].turns[0]["content"].endswith("Use three lines.")
 
 
+def test_a_guides_name_may_begin_with_a_digit(core, write_guide):
+    write_guide("Body.", name="3d-print")
+    core.registry.reload()
+    assert core.registry.get("skill_3d_print").source == "agent"
+
+
 def test_a_guide_without_a_description_is_named(core, write_guide):
     folder = write_guide("Body.", description="")
     core.registry.reload()

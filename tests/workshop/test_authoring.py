@@ -125,5 +125,5 @@ def test_a_skill_that_would_take_others_requests_is_found_out(core, deskhand, so
 def test_the_model_drafts_the_lines_that_routing_reads(deskhand, source):
     folder = source("tune_guitar", description="Give the notes for tuning a guitar.")
     status, lines = deskhand("skills", "check", folder, "--draft")
-    assert status == 0 and "guitar" in f"{lines['use_when']} {lines['examples']}"
-    assert lines["not_when"] and len(lines["examples"]) > 1
+    assert status == 0 and "guitar" in lines["use_when"] and "guitar" in lines["examples"][0]
+    assert lines["not_when"]

@@ -31,7 +31,7 @@ def read_guide(folder: Path) -> Manifest:
         else {"text": {"type": "string", "format": "text", "description": "The text to work on."}}
     )
     return Manifest(
-        name=snake_case(str(fields["name"])),
+        name=re.sub(r"^(?=\d)", "skill_", snake_case(str(fields["name"]))),
         version=str(metadata.get("version", 0) if isinstance(metadata, dict) else 0),
         description=" ".join(str(fields["description"]).split())[:_LONGEST_DESCRIPTION],
         group="agent_skills",

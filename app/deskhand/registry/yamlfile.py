@@ -30,7 +30,22 @@ class _Loader(getattr(yaml, "CSafeLoader", yaml.SafeLoader)):  # type: ignore[mi
             for version in _values(fields, "version"):
                 if version.tag in (_TAG + "int", _TAG + "float"):
                     version.tag = _TAG + "str"
+        _refuse_repeated_keys(node)
         return super().construct_document(node)
+
+
+def _refuse_repeated_keys(node: yaml.Node) -> None:
+    """PyYAML would silently keep only the last."""
+    if isinstance(node, yaml.SequenceNode):
+        for item in node.value:
+            _refuse_repeated_keys(item)
+    elif isinstance(node, yaml.MappingNode):
+        seen = set()
+        for key, value in node.value:
+            if (name := str(key.value)) in seen:
+                raise yaml.MarkedYAMLError(problem=f"{name} is given twice", problem_mark=key.start_mark)
+            seen.add(name)
+            _refuse_repeated_keys(value)
 
 
 def _values(node: yaml.Node, key: str) -> list[yaml.Node]:

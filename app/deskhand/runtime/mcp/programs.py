@@ -86,8 +86,8 @@ def needed_paths(server: Server) -> list[Path]:
         needed += [path] if path.is_dir() else [_installation(path), _installation(path.resolve())]
     if os.path.isabs(command := server.command or ""):
         # A virtual environment's interpreter is a link to another's.
-        beside = Path(command).with_name("python")
-        program = (beside if (beside.parents[1] / "pyvenv.cfg").is_file() else Path(command)).resolve()
+        beside = Path(command).parent / "python"
+        program = (beside if (beside.parent.parent / "pyvenv.cfg").is_file() else Path(command)).resolve()
         needed += [path for path in installed_with(program) if path.exists()]
     # Every confined process may read the system's own programs.
     return [path for path in dict.fromkeys(needed) if not path.is_relative_to("/usr")]
