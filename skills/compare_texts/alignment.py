@@ -27,7 +27,9 @@ def differences(old: list[str], new: list[str]) -> list[Change]:
         if size > 10_000 and (anchors := _anchors(old[a:b], new[c:d])):
             edges = [(-1, -1), *anchors, (b - a, d - c)]
             gaps = pairwise(edges)
-            pending += [(a + i + 1, a + k, c + j + 1, c + m) for (i, j), (k, m) in gaps if k - i > 1 or m - j > 1]
+            pending += [
+                (a + i + 1, a + k, c + j + 1, c + m) for (i, j), (k, m) in gaps if k - i > 1 or m - j > 1
+            ]
         elif size <= _AFFORDABLE:
             steps = SequenceMatcher(None, old[a:b], new[c:d], autojunk=size > 250_000).get_opcodes()
             changes += [(a + i, a + k, c + j, c + m) for tag, i, k, j, m in steps if tag != "equal"]

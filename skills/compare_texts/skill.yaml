@@ -32,5 +32,6 @@ reply: >-
   {%- elif not changes %}{{ '文字相同，只有空格或换行不同。' if zh else 'The wording is the same; only spaces or line breaks differ.' }}
   {%- elif zh %}共 {{ changes }} 处不同：新增 {{ added }} 个字词，删除 {{ removed }} 个。
   {%- else %}{{ changes }} {{ 'change' if changes == 1 else 'changes' }}: {{ added }} {{ 'word' if added == 1 else 'words' }} added, {{ removed }} removed.{% endif %}
-  {%- for old, new in first %}{{ '\n' * (2 if loop.first else 1) }}- “{{ old }}” → “{{ new }}”{% endfor %}
+  {%- for old, new in first %}{{ '\n' * (2 if loop.first else 1) }}-
+  {{ '“%s” → “%s”' % (old, new) if old and new else (('删除' if zh else 'removed ') if old else ('新增' if zh else 'added ')) ~ '“%s”' % (old or new) }}{% endfor %}
 timeout: 60

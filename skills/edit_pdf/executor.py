@@ -31,11 +31,15 @@ def run(args: Json, ctx: Context) -> Json:
                     file = ctx.scratch / str(len(made)) / f"{path.stem[:60]} ({label[:30]}).pdf"
                     _save(pdf, file, protected)
                     ctx.progress(f"Made {file.name}")
-                    if action != "compress" or file.stat().st_size < path.stat().st_size:
-                        made.append((file, len(pdf.pages)))
-                    after += min(file.stat().st_size, path.stat().st_size) if action == "compress" else file.stat().st_size
+                    is_worse = action == "compress" and file.stat().st_size >= path.stat().st_size
+                    made += [] if is_worse else [(file, len(pdf.pages))]
+                    after += (path if is_worse else file).stat().st_size
     sizes = [file.stat().st_size for file, _ in made]
-    done = changes.apply(ctx, [changes.creation(ctx, file, args.get("save_as")) for file, _ in made]) if made else []
+    done = (
+        changes.apply(ctx, [changes.creation(ctx, file, args.get("save_as")) for file, _ in made])
+        if made
+        else []
+    )
     files = [
         {"path": change["path"], "name": Path(change["path"]).name, "page_count": count, "bytes": size}
         for change, (_, count), size in zip(done, made, sizes, strict=True)
@@ -66,8 +70,13 @@ def _edit(pdf: pikepdf.Pdf, args: Json, ctx: Context) -> editing.Results:
     elif action == "remove":
         unwanted = set(editing.select(wanted, count))
         if len(unwanted) == count:
-            raise SkillError("invalid_argument", "That would leave no page.", "pages", "some of the pages", "1")
-        yield "shortened", editing.pick(pdf, [number for number in range(1, count + 1) if number not in unwanted])
+            raise SkillError(
+                "invalid_argument", "That would leave no page.", "pages", "some of the pages", "1"
+            )
+        yield (
+            "shortened",
+            editing.pick(pdf, [number for number in range(1, count + 1) if number not in unwanted]),
+        )
     elif action == "rotate":
         for number in editing.select(wanted, count):
             pdf.pages[number - 1].rotate(_ANGLES[args["turn"]], relative=True)

@@ -12,39 +12,69 @@ from deskhand.sdk.reading.selection import select_pages
 Results = Iterator[tuple[str, pikepdf.Pdf]]
 """Each new file, with a word for its name."""
 
+# In order: a rule may rely on those before it.
+_SPOKEN = {
+    r"(?:second|next)[ -](?:to[ -])?last|倒数第[二2]": "penultimate",
+    r"\b(?:the|pages?|pp?|only)\b\.?|[第页]": " ",
+    r"second(?! half)": "2",
+    r"最?后(?!半)": " last ",
+    r"first(?! half)|cover|前(?!半)|封面": " top ",
+    "和": ",",
+    "through": "to",
+    r"\b(?:onwards?|on)\b": "-",
+}
+
 
 def _in_digits(wanted: str, count: int) -> str:
     """Page numbers for "first 3", "the last two pages", 第2页."""
-    text = re.sub(r"\b(?:the|pages?|pp?|from|only)\b\.?|[第页]", " ", wanted.lower().replace("second", "2"))
-    text = re.sub("最?后", " last ", text).replace("前", " first ").replace("和", ",").replace("through", "to")
-    text = ",".join(re.sub(r"(?<=\d)(?:st|nd|rd|th)\b", "", normalize(part.replace("first", "top"))) for part in text.split(","))
+    text = wanted.lower()
+    for pattern, replacement in _SPOKEN.items():
+        text = re.sub(pattern, replacement, text)
+    half = (count + 1) // 2
+    text = re.sub("first half|前半(?:部分)?", f"1-{half}", text)
+    text = re.sub("(?:second|last) half|后半(?:部分)?", f"{half + 1}-", text)
+    text = re.sub(r"(?<=\d)(?:st|nd|rd|th)\b", "", ",".join(map(normalize, text.split(","))))
     text = re.sub(r"top(?: (\d+))?", lambda found: f"1-{found[1]}" if found[1] else "1", text)
-    return re.sub(r"last (\d+)", lambda found: f"{max(1, count + 1 - int(found[1]))}-{count}", text)
+    text = re.sub(r"last (\d+)", lambda found: f"{max(1, count + 1 - int(found[1]))}-{count}", text)
+    return text.replace("penultimate", str(count - 1))
 
 
 def select(wanted: str, count: int) -> list[int]:
-    if found := re.search("(?i)(odd|奇数|单数)|even|偶数|双数", wanted):
+    if found := re.fullmatch(r"(?i).*?(?:\bbut\b|except(?: for)?|除了)(.+?)(?:[以之]外)?", wanted):
+        unwanted = set(select(found[1], count))
+        return select_pages(
+            [number for number in range(1, count + 1) if number not in unwanted] or "0", count
+        )
+    if found := re.search("(?i)(odd|every other|奇数|单数)|\\beven\\b|偶数|双数", wanted):
         return select_pages(list(range(1 if found[1] else 2, count + 1, 2)) or "2", count)
-    return select_pages(re.sub("^(?:every|each|全部|所有|每1?)$", "all", _in_digits(wanted, count)), count)
+    text = re.sub(
+        r"^(?:from |从)(.*)",
+        lambda rest: rest[1] + "-" * rest[1].strip().isdigit(),
+        _in_digits(wanted, count),
+    )
+    return select_pages(re.sub("^(?:every|each|全部|所有|每 ?1?)$", "all", text), count)
 
 
 def parts(wanted: str, count: int) -> list[list[int]]:
-    """Single pages; "every 2"; the listed ranges; or, for one page or range, that and what is around it."""
-    everything = list(range(1, count + 1))
+    """Single pages; "every 2"; "into 3 parts"; the listed ranges; or one range and what is around it."""
     text = _in_digits(wanted, count)
-    if found := re.fullmatch(r"(?:every|each|single|all|每)? ?(?:(?<=[a-z每] )|(?<=每))([1-9]\d*)|every|each|single|all|每|", text):
-        size = int(found[1] or 1)
-        return [everything[start : start + size] for start in range(0, count, size)]
-    if re.search("half|半", text):
-        return [part for part in (everything[: (count + 1) // 2], everything[(count + 1) // 2 :]) if part]
-    ranges = [select_pages(part, count) for part in re.split(r",|;|、|\band\b", re.sub("after|at", "", text)) if part.strip()]
-    if all(len(part) == 1 for part in ranges):
-        cuts = sorted({0, count, *(part[0] for part in ranges)})
-    elif len(ranges) == 1:
-        cuts = sorted({0, ranges[0][0] - 1, ranges[0][-1], count})
+    if found := re.fullmatch(r"(?:every |each |每 ?)([1-9]\d*)|every|each|single|all|每|", text):
+        cuts = list(range(0, count, int(found[1] or 1)))
+    elif found := re.search(
+        r"([1-9]\d{0,3}) ?(?:equal )?(?:parts|files|pieces|份|个|部分)|half|半|^into ([1-9])$", text
+    ):
+        pieces = int(found[1] or found[2] or 2)
+        cuts = [-(-count * piece // pieces) for piece in range(pieces)]
     else:
-        return ranges
-    return [everything[start:end] for start, end in pairwise(cuts)]
+        listed = re.split(r",|;|、|\band\b", re.sub("after|at|before|from|从|开始", "", text))
+        ranges = [select_pages(part, count) for part in listed if part.strip()]
+        if all(len(part) == 1 for part in ranges):
+            cuts = [part[0] - bool(re.match("before|from|从", text)) for part in ranges]
+        elif len(ranges) == 1:
+            cuts = [ranges[0][0] - 1, ranges[0][-1]]
+        else:
+            return ranges
+    return [list(range(start + 1, end + 1)) for start, end in pairwise(sorted({0, count, *cuts}))]
 
 
 def label(numbers: list[int]) -> str:

@@ -16,7 +16,9 @@ _WORTHWHILE = 20_000
 
 def shrink_pictures(pdf: pikepdf.Pdf, ctx: Context) -> None:
     pdf.remove_unreferenced_resources()
-    pictures = [item for item in pdf.objects if isinstance(item, pikepdf.Stream) and item.get("/Subtype") == "/Image"]
+    pictures = [
+        item for item in pdf.objects if isinstance(item, pikepdf.Stream) and item.get("/Subtype") == "/Image"
+    ]
     masks = {picture.SMask.objgen for picture in pictures if "/SMask" in picture}
     for done, picture in enumerate(pictures):
         # Transparency and colour keys do not survive JPEG.

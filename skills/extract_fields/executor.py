@@ -1,7 +1,8 @@
+import re
 from itertools import zip_longest
 from pathlib import Path
 
-from deskhand.sdk import Context, Json
+from deskhand.sdk import Context, Json, SkillError
 from deskhand.sdk.tables.layout import unique
 
 from .parsers import Span, parser_for
@@ -9,7 +10,10 @@ from .reading import by_model, labelled
 
 
 def run(args: Json, ctx: Context) -> Json:
-    fields = list(dict.fromkeys(field.strip() for field in args["fields"]))
+    listed = (field.strip() for each in args["fields"] for field in re.split(r",|、|和(?=..)| and ", each))
+    fields = list(dict.fromkeys(filter(None, listed)))
+    if not fields:
+        raise SkillError("missing_argument", "Which details?", "fields", "kinds of detail", ["dates"])
     found = []
     for done, text in enumerate(args["texts"], 1):
         found.append(_extract(ctx, text, fields))

@@ -1,7 +1,7 @@
 """The kinds of value that code finds better than a model does. Each is an exact slice of the text."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 
 from deskhand.sdk.dates.phrase import MONTH
 from deskhand.sdk.tables.figures import CURRENCY
@@ -12,22 +12,31 @@ Parser = Callable[[str, str], list[Span]]
 
 _FIGURE = r"\d{1,3}(?:[,.' \xa0]\d{3}){1,6}(?:[.,]\d\d?)?(?!\d)|\d{1,18}(?:[.,]\d{1,4})?"
 _SIZE = r"(?: ?(?:million|billion|bn|[kKmM])\b|[万亿])?"
+_MINUS = r"(?:(?<![\w.])-)?"
+_UNIT = rf"(?:{CURRENCY}|dollars?|euros?|yuan)(?![A-Za-z]| ?\d{{1,3}}[.,])|[美欧日港]?元|块钱?"
 _AMOUNT = (
-    rf"(?:(?<![\w.])-)?(?<![A-Za-z])(?:{CURRENCY}|人民币) ?-?(?:{_FIGURE}){_SIZE}元?"
-    rf"|(?:(?<![\w.])-)?(?<![\d.,])(?:{_FIGURE}){_SIZE} ?(?:(?:{CURRENCY}|dollars?|euros?|yuan)(?![A-Za-z]| ?\d{{1,3}}[.,])|[美欧日港]?元|块钱?)"
+    rf"{_MINUS}(?<![A-Za-z])(?:{CURRENCY}|人民币) ?-?(?:{_FIGURE}){_SIZE}元?"
+    rf"|{_MINUS}(?<![\d.,])(?:{_FIGURE}){_SIZE} ?(?:{_UNIT})"
 )
 _DAY = r"[0-3]?\d(?:st|nd|rd|th)?\b"
+_HAN = r"[\d〇零一二三四五六七八九十]"
 _DATE = (
-    r"(?<![\d.])(?:\d{4}([-/.])[01]?\d\1[0-3]?\d|[0-3]?\d([-/.])[0-3]?\d\2(?:19|20)\d\d|[0-3]?\d/[0-3]?\d/\d\d)(?!\d|\.\d)"
-    r"|(?:[\d〇零一二三四五六七八九]{4} ?年 ?)?[\d一二三四五六七八九十]{1,2} ?月 ?[\d一二三四五六七八九十]{1,3} ?[日号]"
+    r"(?<![\w.])(?:\d{4}([-/.])[01]?\d\1[0-3]?\d|[0-3]?\d([-/.])[0-3]?\d\2(?:19|20)\d\d"
+    r"|[0-3]?\d/[0-3]?\d/\d\d)(?!\d|\.\d)"
+    rf"|(?:{_HAN}{{4}} ?年 ?)?{_HAN}{{1,2}} ?月 ?{_HAN}{{1,3}} ?[日号]"
     rf"|\b{_DAY}[ -](?:of )?(?=[A-Z])(?i:{MONTH})(?:,?[ -]\d{{4}}\b)?"
     rf"|\b(?=[A-Z])(?i:{MONTH}) (?:{_DAY}(?:,? \d{{4}}\b)?|\d{{4}}\b)"
 )
+_EMAIL = r"(?<![\w.+'-])\w[\w.+'-]{0,63}@(?:[\w-]{1,63}\.){1,8}[A-Za-z]{2,}"
+_URL = r"\b(?:https?://|www\.)(?:[!#-&*-;=?-Z_a-z~]|\([\w%,-]*\))+"
+_MANY_DIGITS = re.compile(r"(?:\d[-\s.()（）/–]{0,3}){7,}")
+_AROUND = 20
 
 
 def _matching(pattern: str) -> Parser:
     def find(text: str, zone: str) -> list[Span]:
-        return [(found.start(), found.start() + len(found[0].rstrip(".,;:!?"))) for found in re.finditer(pattern, text, re.ASCII)]
+        matches = re.finditer(pattern, text, re.ASCII)
+        return [(found.start(), found.start() + len(found[0].rstrip(".,;:!?"))) for found in matches]
 
     return find
 
@@ -37,13 +46,19 @@ def _phones(text: str, zone: str) -> list[Span]:
     from babel.core import get_global
     from phonenumbers import Leniency, PhoneNumberMatcher
 
-    def matches(region: str, leniency: int) -> list[Span]:
-        return [(found.start, found.end) for found in PhoneNumberMatcher(text, region, leniency)]
+    def matches(region: str, leniency: int) -> Iterator[Span]:
+        # The matcher is slow, so it reads only around runs of digits.
+        for digits in _MANY_DIGITS.finditer(text):
+            start = max(0, digits.start() - _AROUND)
+            found = PhoneNumberMatcher(text[start : digits.end() + _AROUND], region, leniency)
+            spans = ((start + number.start, start + number.end) for number in found)
+            yield from (span for span in spans if span[0] < digits.end() and span[1] > digits.start())
 
     regions = dict.fromkeys([get_global("zone_territories").get(zone, "US"), "US", "GB", "CN"])
     spans = [span for region in regions for span in matches(region, Leniency.VALID)]
     # Numbers that no exchange has, such as the 555 of examples, if they are laid out as phone numbers are.
-    spans += [span for span in matches("US", Leniency.POSSIBLE) if re.fullmatch(r"\+.*|.*\d{3}[-. ]\d{4}", text[slice(*span)])]
+    possible = matches("US", Leniency.POSSIBLE)
+    spans += [span for span in possible if re.fullmatch(r"\+.*|.*\d{3}[-. ]\d{4}", text[slice(*span)])]
     dates = {start for start, _ in _matching(_DATE)(text, zone)}
     kept: list[Span] = []
     for start, end in sorted(spans, key=lambda span: (span[0], -span[1])):
@@ -52,14 +67,14 @@ def _phones(text: str, zone: str) -> list[Span]:
     return kept
 
 
+_PHONE = r"(?:(?:tele|cell ?)?phones?|mobiles?|tel|contact(?= n))(?: numbers?)?"
+_MONEY = r"(?:dollar |money )?amounts?(?: of money)?|prices?|costs?|money|totals?"
 _PARSERS: dict[str, Parser] = {
-    r"e-?mails?(?: address(?:es)?)?|(?:电子)?(?:邮箱|邮件)(?:地址)?": _matching(
-        r"(?<![\w.+'-])\w[\w.+'-]{0,63}@(?:[\w-]{1,63}\.){1,8}[A-Za-z]{2,}"
-    ),
-    r"(?:(?:tele|cell ?)?phones?|mobiles?|tel|contact(?= n))(?: numbers?)?|(?:联系)?(?:电话|手机)(?:号码?)?": _phones,
-    r"urls?|links?|web ?sites?|web address(?:es)?|网址|链接": _matching(r"\b(?:https?://|www\.)[!#-&*-;=?-Z_a-z~]+"),
+    r"e-?mails?(?: address(?:es)?)?|(?:电子)?(?:邮箱|邮件)(?:地址)?": _matching(_EMAIL),
+    f"{_PHONE}|(?:联系)?(?:电话|手机)(?:号码?)?": _phones,
+    r"urls?|links?|web ?sites?|web address(?:es)?|网址|链接": _matching(_URL),
     r"dates?|日期": _matching(_DATE),
-    r"(?:dollar |money )?amounts?(?: of money)?|prices?|costs?|money|totals?|金额|价格|费用|总[额价计]|合计": _matching(_AMOUNT),
+    f"{_MONEY}|金额|价格|费用|总[额价计]|合计": _matching(_AMOUNT),
 }
 
 

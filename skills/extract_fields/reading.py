@@ -13,17 +13,20 @@ _BUDGET = 250
 """Words of a document that the model reads."""
 
 _NONE = "none"
+_AFTER_LABEL = r"(?: due)?[ \t]*(?:\([^)\n]*\))?[ \t]*(?P<mark>[:：|#]|(?<=#))?[ \t|]*"
+_VALUE = re.compile(r"[^\s|].*?(?=  |[|\f;，。；]|\. |$)", re.M)
 
 
 def labelled(text: str, field: str, candidates: list[Span] | None) -> str | None:
     """What follows "Invoice no.:" for the field "invoice number"; with candidates, the one that follows."""
-    words = [r"(?:number|no\b\.?|#)" if word in ("number", "no") else re.escape(word) for word in field.lower().replace("_", " ").split()]
+    named = field.lower().replace("_", " ").split()
+    words = [r"(?:number|no\b\.?|#)" if word in ("number", "no") else re.escape(word) for word in named]
     label = r"(?i)(?:^|(?<=[|\f.,;，。；])|(?<=  ))[ \t]*" + r"\s*".join(words)
     found = []
-    for match in re.finditer(label + r"(?: due)?[ \t]*(?:\([^)\n]*\))?[ \t]*(?P<mark>[:：|#]|(?<=#))?[ \t|]*", text, re.M):
+    for match in re.finditer(label + _AFTER_LABEL, text, re.M):
         if candidates is not None:
             found += [text[start:end] for start, end in candidates if 0 <= start - match.end() <= 1]
-        elif match["mark"] is not None and (value := re.match(r"[^\s|].*?(?=  |[|\f;，。；]|\. |$)", text[match.end() : match.end() + 200], re.M)):
+        elif match["mark"] is not None and (value := _VALUE.match(text[match.end() : match.end() + 200])):
             found.append(value[0].strip())
     return found[0] if len(set(found)) == 1 else None
 
@@ -47,7 +50,9 @@ def _as_written(value: str, text: str) -> str | None:
     """The slice of the text that differs from `value` in letter case and spacing at most."""
     if not value.strip() or value.strip().lower() == _NONE:
         return None
-    found = re.search(r"(?<![A-Za-z0-9])" + r"\s+".join(map(re.escape, value.split())) + r"(?![A-Za-z0-9])", text, re.I)
+    found = re.search(
+        r"(?<![A-Za-z0-9])" + r"\s+".join(map(re.escape, value.split())) + r"(?![A-Za-z0-9])", text, re.I
+    )
     return found[0] if found else None
 
 
@@ -66,8 +71,15 @@ def by_model(ctx: Context, text: str, fields: dict[str, list[Span] | None]) -> d
     answer = ctx.generate(
         prompts["prompt"].format(passage=passage, fields=", ".join(fields)),
         system=prompts["system"],
-        schema={"type": "object", "properties": properties, "required": list(fields), "additionalProperties": False},
+        schema={
+            "type": "object",
+            "properties": properties,
+            "required": list(fields),
+            "additionalProperties": False,
+        },
         max_tokens=100 + 80 * len(fields),
     )
     values = {field: value if isinstance(value, list) else [value] for field, value in answer.items()}
-    return {field: [found for value in values[field] if (found := _as_written(value, text))] for field in fields}
+    return {
+        field: [found for value in values[field] if (found := _as_written(value, text))] for field in fields
+    }

@@ -35,7 +35,8 @@ returns:
 reply: >-
   {% if context.language == 'zh' %}找到 {{ found }} 项。{% if missing %}没有找到：{{ missing | join('、') }}。{% endif %}
   {%- else %}Found {{ found }} {{ 'value' if found == 1 else 'values' }}.{% if missing %} Not found: {{ missing | join(', ') }}.{% endif %}{% endif %}
-  {%- for row in rows[:10] %}{{ '\n' * (2 if loop.first else 1) }}- {{ row | select | join(' · ') | truncate(300) }}{% endfor %}
+  {%- if rows %}{{ '\n' }}{% for row in [columns, ['---'] * columns | length] + rows[:20] %}{{ '\n' }}|
+  {%- for cell in row %} {{ (cell or '') | replace('|', '/') | replace('\n', ' ') | truncate(300) }} |{% endfor %}{% endfor %}{% endif %}
 context: [timezone]
 max_timeout: 600
 permissions: {generate: true}

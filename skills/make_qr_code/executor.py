@@ -14,7 +14,9 @@ def run(args: Json, ctx: Context) -> Json:
         code = segno.make_qr(content.encode(), mode=None if content.isascii() else "byte")
     except segno.DataOverflowError:
         message = f"A QR code holds up to 2,953 bytes, and this text has {len(content.encode()):,}."
-        raise SkillError("too_large", message, "text", "a link or a short text", "https://example.org") from None
+        raise SkillError(
+            "too_large", message, "text", "a link or a short text", "https://example.org"
+        ) from None
     picture = ctx.scratch / "QR code.png"
     code.save(str(picture), scale=max(6, int(_PIXELS // code.symbol_size()[0])))
     return {"content": f"Wi-Fi {text}" if key else text, "files": [{"path": changes.create(ctx, picture)}]}

@@ -10,7 +10,9 @@ _LEGACY = ["gb18030", "big5", "cp932", "euc-jp", "cp949", *(f"cp{page}" for page
 
 
 def decode(data: bytes) -> str:
-    found = chardet.detect(data, max_bytes=len(data) or 1, include_encodings=_UNICODE + _LEGACY, compat_names=False)
+    found = chardet.detect(
+        data, max_bytes=len(data) or 1, include_encodings=_UNICODE + _LEGACY, compat_names=False
+    )
     try:
         return data.decode(found["encoding"] or "utf-8")
     except UnicodeDecodeError as error:
