@@ -107,3 +107,21 @@
 - {text: "作者的观点有什么依据", attachments: [docx]}
 - "根据我的文档回答，车险免赔额多少"
 - {text: "付款期限是多久", attachments: [docx]}
+- {text: "I can't be bothered reading all this, just find me the bit about cancellation fees", attachments: [pdf]}
+- {text: "find out from this whether dogs are allowed", attachments: [pdf]}
+- {text: "where in here does it give the opening hours", attachments: [docx]}
+- {text: "search this for what it says on data retention", attachments: [pdf]}
+- {text: "look up the maximum load in the attached manual", attachments: [pdf]}
+- {text: "how many days' notice do I have to give", attachments: [pdf]}
+- {text: "what time does the ceremony start", attachments: [pdf]}
+- {text: "how much does the premium plan cost according to this", attachments: [pdf]}
+- {text: "does this mention the weather at all", attachments: [txt]}
+- {text: "find the clause on late delivery", attachments: [docx]}
+- {text: "when is the exam", attachments: [pdf]}
+- {text: "who do I contact about repairs", attachments: [pdf]}
+- "somewhere in my documents it says when the boiler warranty ends, when is it"
+- {text: "what total does the quote come to", attachments: [pdf]}
+- {text: "帮我在里面找一下关于退货的规定", attachments: [pdf]}
+- {text: "几点开始签到", attachments: [pdf]}
+- {text: "这里面说要提前几天通知", attachments: [docx]}
+- {text: "说明书上最大承重是多少", attachments: [pdf]}

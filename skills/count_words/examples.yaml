@@ -89,3 +89,6 @@
 - "论文.docx 一共多少字"
 - "这段话几个字：今天下午三点在二楼会议室开会"
 - "how many words has that got?"
+- {text: "the limit is 650 words, how am I doing", attachments: [docx]}
+- {text: "it has to be read out in two minutes, is it short enough", attachments: [txt]}
+- {text: "要求三千字，我这篇够不够", attachments: [docx]}

@@ -92,3 +92,12 @@
 - "现在多大了这个文件"
 - "报告.pdf 有几页"
 - "方案.docx 是什么时候改的"
+- {text: "before I upload this, how large is it", attachments: [pdf]}
+- {text: "is this the recent one? when was it last touched", attachments: [docx]}
+- {text: "what even is this file", attachments: [bin]}
+- {text: "pages?", attachments: [pdf]}
+- {text: "who made this and when", attachments: [pptx]}
+- {text: "will this fit in a 25 MB email", attachments: [zip]}
+- "info on archive.tar.gz"
+- {text: "这个文件是什么时候的", attachments: [docx]}
+- {text: "多大", attachments: [mp4]}

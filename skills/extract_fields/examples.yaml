@@ -91,3 +91,7 @@
 - "把日期都摘出来"
 - "从 发票.pdf 里提取金额和日期"
 - "把这段里的时间地点人物提出来：周五上午王芳在上海见客户"
+- {text: "I just need everyone's email out of this mess", attachments: [txt]}
+- {text: "who, when and how much, from each of these", attachments: [pdf, pdf]}
+- "grab the order number and delivery date: Your order 55821 will arrive on 9 May"
+- {text: "把里面的人名和电话整理出来", attachments: [docx]}

@@ -116,3 +116,8 @@
 - "今天适合跑步吗，外面热不热"
 - "what's the weather in Prague"
 - "is it too gusty to sail"
+- "thinking of painting the fence tomorrow, is it going to stay dry"
+- "we land in Oslo on Sunday, what should we expect outside"
+- "kids have football at 4, will they get wet"
+- "bbq weather on saturday?"
+- "明天想去露营，天公作美吗"

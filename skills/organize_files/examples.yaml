@@ -110,3 +110,21 @@
 - "call the file minutes"
 - "name it invoice april"
 - "叫它合同终稿"
+- {text: "this file has a stupid name, make it cover-letter", attachments: [docx]}
+- "IMG_4402.jpg should really be called garden.jpg"
+- "get old_budget.xlsx off my desktop and into Archive"
+- "report_final2.docx is junk, lose it"
+- "I want a spare of thesis.docx in my Backup folder"
+- {text: "everything from 2023 should go in its own folder", attachments: [folder]}
+- {text: "put the dates in the file names so they sort properly", attachments: [folder]}
+- "chuck the duplicates in Downloads"
+- {text: "these belong in Receipts", attachments: [pdf, pdf]}
+- "mv notes.txt docs/"
+- "rm draft.txt"
+- "change the name of plan.pdf to plan-old.pdf"
+- "empty out my temp folder"
+- "all the big videos on my desktop should live in Movies"
+- {text: "这个文件名太乱了，改成简历", attachments: [docx]}
+- "把桌面上的图片都挪到相册文件夹"
+- "旧版.docx 没用了，删掉"
+- "给 论文.docx 备份一份"

@@ -97,3 +97,11 @@
 - "what's the overall cost?"
 - "hours by employee"
 - {text: "how much went on fuel", attachments: [csv]}
+- {text: "which of these orders never shipped", attachments: [csv]}
+- {text: "how many of them are from Spain", attachments: [xlsx]}
+- {text: "what did we spend in total", attachments: [xlsx]}
+- {text: "who's top", attachments: [csv]}
+- {text: "average?", attachments: [csv]}
+- {text: "I need to know how much each person claimed", attachments: [xlsx]}
+- {text: "is anyone in here twice", attachments: [csv]}
+- {text: "每个人报销了多少", attachments: [xlsx]}

@@ -93,3 +93,25 @@
 - "打开它"
 - "看看 通知.pdf 的内容"
 - "显示第二页"
+- {text: "the letters are too small for me, can you type out what's on here", attachments: [jpg]}
+- {text: "someone sent me this and my computer won't open it, what's in it", attachments: [odt]}
+- {text: "I need this as text I can edit", attachments: [pdf]}
+- {text: "give me the exact wording, all of it", attachments: [pdf]}
+- {text: "turn my handwritten notes into text", attachments: [jpg]}
+- {text: "get me the words off this slide photo", attachments: [png]}
+- {text: "txt from this pls", attachments: [pdf]}
+- {text: "open", attachments: [docx]}
+- {text: "ocr", attachments: [jpg]}
+- {text: "can you make out what's printed here", attachments: [png]}
+- {text: "show me pages two and three as they are", attachments: [pdf]}
+- {text: "I'd like to copy a paragraph from this scan, so get the text out", attachments: [pdf]}
+- {text: "what does the attachment contain, verbatim", attachments: [eml]}
+- {text: "这张图上的字帮我打出来", attachments: [jpg]}
+- {text: "手写的笔记转成文字", attachments: [jpg]}
+- {text: "一字不差地把内容给我", attachments: [pdf]}
+- {text: "这个文件我打不开，里面写了什么", attachments: [odt]}
+- {text: "把扫描件弄成可以复制的文字", attachments: [pdf]}
+- {text: "图片转文字", attachments: [png]}
+- {text: "原文贴出来，不要改", attachments: [docx]}
+- {text: "帮我把这页的字抄下来", attachments: [jpg]}
+- {text: "识别一下", attachments: [png]}

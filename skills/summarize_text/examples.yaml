@@ -94,3 +94,13 @@
 - "概括一下"
 - "总结一下 报告.pdf"
 - "说说要点"
+- {text: "I've no time for this, what's it saying in brief", attachments: [pdf]}
+- {text: "my eyes glaze over, give me the upshot", attachments: [docx]}
+- {text: "main idea?", attachments: [pdf]}
+- "what's this article on about https://example.com/opinion/12"
+- {text: "catch me up on this thread", attachments: [eml]}
+- "short version of https://example.org/review please"
+- {text: "in two lines, what happened at this meeting", attachments: [txt]}
+- "give me the gist of this: The board reviewed the quarter and agreed to pause hiring until sales recover"
+- {text: "太长了，讲讲大概意思", attachments: [pdf]}
+- "这篇文章说的啥，简单讲 https://example.com/p/8"

@@ -95,7 +95,7 @@ def test_not_when_counts_against_a_skill(catalogue):
     catalogue.add("tide_x", "List the tide times of a harbour.", not_when="tide times of a river")
     catalogue.add("tide_y", "List the tide times of a harbour.")
     choice = catalogue.choose("list tide times of a river", quick=True)
-    assert [c.name for c in choice.candidates if c.name.startswith("tide")][0] == "tide_y"
+    assert next(c.name for c in choice.candidates if c.name.startswith("tide")) == "tide_y"
 
 
 def test_tools_replace_the_installed_skills(catalogue):

@@ -1,5 +1,6 @@
 """The floor under routing's accuracy, with the real embedders and the built-in skills."""
 
+from itertools import product
 from statistics import mean
 
 import pytest
@@ -13,6 +14,31 @@ from deskhand.routing.judge import Judge
 from deskhand.routing.query import Handle, Query
 
 pytestmark = pytest.mark.model
+
+EXECUTOR = "def run(args, ctx): return {}"
+VERBS = ["insure", "repair", "hire", "sell", "paint", "inspect", "register", "auction", "clean", "donate"]
+NOUNS = [
+    "canoe",
+    "piano",
+    "tractor",
+    "bicycle",
+    "caravan",
+    "violin",
+    "drone",
+    "sofa",
+    "tent",
+    "ladder",
+    "telescope",
+    "scooter",
+    "greenhouse",
+    "boat",
+    "saddle",
+    "trailer",
+    "kiln",
+    "loom",
+    "beehive",
+    "harp",
+]
 
 TEXT = Handle("text", "Some words.", "result")
 FILE = Handle("file", "/papers/a.pdf", "result")
@@ -40,14 +66,26 @@ def chosen(core, text, attachments=()):
     return choice.name or choice.kind
 
 
-def test_the_built_in_set_keeps_its_floor(core):
+def outcomes_of_built_in_set(core):
     choices = [
         (case, core.selector.choose(resolve(case.query, case.attachments, {}), quick=True))
         for case in default_cases(core)
     ]
-    outcomes = [Outcome(case, c.name if c.kind == "skill" else None, {}, 0) for case, c in choices]
-    assert mean(outcome.right for outcome in outcomes) >= 0.92
+    return [Outcome(case, c.name if c.kind == "skill" else None, {}, 0) for case, c in choices]
+
+
+def test_the_built_in_set_keeps_its_floor_beside_200_other_skills(core, write_skill):
+    outcomes = outcomes_of_built_in_set(core)
+    assert mean(outcome.right for outcome in outcomes) >= 0.94
     assert mean(bool(outcome.skill) for outcome in outcomes if not outcome.case.expected) <= 0.06
+
+    for verb, noun in product(VERBS, NOUNS):
+        write_skill(f"{verb}_{noun}", EXECUTOR, description=f"{verb.capitalize()} a {noun}.")
+    core.registry.reload()
+    assert len(core.registry.enabled()) > 200
+    crowded = outcomes_of_built_in_set(core)
+    assert mean(o.right for o in outcomes) - mean(o.right for o in crowded) <= 0.02
+    assert chosen(core, "get my canoe insured") == "insure_canoe"
 
 
 def test_no_case_of_the_built_in_set_is_an_example(core):
@@ -62,15 +100,13 @@ def test_follow_ups_clauses_and_the_hosts_own_routes(core):
         for skill, result, t, _ in FOLLOW_UPS
     ]
     assert found == [wanted for *_, wanted in FOLLOW_UPS]
-    assert chosen(core, "hey, good to see you") == "chat"
+    assert {chosen(core, greeting) for greeting in ("hi there", "hi", "hey, good to see you")} == {"chat"}
     assert chosen(core, "so what can you actually do?") == "list_skills"
     assert chosen(core, "order me some noodles") == "unsupported"
 
 
 def test_a_skill_with_a_description_alone_competes_at_once(core, write_skill):
-    write_skill(
-        "roll_dice", "def run(args, ctx): return {}", description="Roll dice with any number of sides."
-    )
+    write_skill("roll_dice", EXECUTOR, description="Roll dice with any number of sides.")
     assert chosen(core, "throw two six sided dice") == "roll_dice"
     assert chosen(core, "帮我掷两个骰子") == "roll_dice"
     assert chosen(core, "what is six times two") == "calculate"

@@ -82,7 +82,7 @@ def unpack(vectors: Sequence[bytes]) -> Floats:
 
 
 def fitted(kind: str, key: str, fit: Callable[[], Arrays], *, private: bool) -> Arrays:
-    """The arrays that `fit` gives, from disk if it has given them before. The latest few of a kind are kept."""
+    """The arrays that `fit` gives, from disk if it has given them before. The latest few are kept."""
     path = folder(private) / f"{kind}-{key}.npz"
     with suppress(OSError, ValueError, EOFError, zipfile.BadZipFile), path.open("rb") as file:
         arrays = dict(np.load(file))

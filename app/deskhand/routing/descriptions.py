@@ -89,7 +89,7 @@ class Descriptions:
         self._values = np.concatenate([values for _, values in rows])[order]
 
     def match(self, text: str, embedding: Floats) -> Floats:
-        """For each manifest: about 0 if it is unrelated to the request, and above 0.7 if it is plainly meant."""
+        """For each manifest: about 0 if it is unrelated to the request, above 0.7 if plainly meant."""
         keywords = np.zeros(len(self.manifests), np.float32)
         for place, value in zip(*self._vocabulary.weigh(word_parts(text)), strict=True):
             postings = slice(self._starts[place], self._starts[place + 1])
@@ -101,7 +101,7 @@ class Descriptions:
         meaning += _EXAMPLES * self._excess(*self._uses, embedding, meaning)
         meaning -= _NOT_WHEN * self._excess(*self._exceptions, embedding, meaning)
         groups = np.bincount(self._groups, meaning) / np.bincount(self._groups)
-        # The skills of a group that is far from the request as a whole fall back, the more so the larger it is.
+        # The skills of a group that is far from the request fall back, the more so the larger it is.
         sizes = np.bincount(self._groups)
         shortfall = np.maximum(meaning.mean() - groups, 0) * sizes / (sizes + _SMALL_GROUP)
         match: Floats = meaning + _KEYWORDS * keywords - shortfall[self._groups]

@@ -14,7 +14,7 @@ _BATCH = 256
 
 
 class Embeddings:
-    """Each text has two vectors: the multilingual embedder's, and the English one's, which is zero for Chinese.
+    """Each text has two vectors: the multilingual embedder's, and the English one's (zero for Chinese).
 
     With no embedder, both are empty.
     """

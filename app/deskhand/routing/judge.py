@@ -50,7 +50,7 @@ class Judge:
     def prepare(
         self, manifests: Sequence[Manifest], cancel: threading.Event | None, progress: Callable[..., None]
     ) -> None:
-        """Calibrate an unlisted model: show it an example of each skill, with that skill and with a neighbour."""
+        """Calibrate an unlisted model on an example of each skill, shown with it and with a neighbour."""
         self._llm.prepare(self._prefix, cancel=cancel)
         if "judge_scale" in self._llm.thresholds or self._shelf.get([self._key]):
             return

@@ -1,4 +1,4 @@
-"""From how well a description matches to the odds that its skill is meant, and the model's say in close calls.
+"""From how well a description matches to the odds that it is meant, with the model's say in close calls.
 
 The constants are logistic fits, which depend on the embedders and not on the chat model.
 """

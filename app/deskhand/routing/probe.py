@@ -39,8 +39,8 @@ def _reading_list(lessons: Sequence[Lesson]) -> list[int]:
     turns: list[tuple[float, int]] = []
     for rows in by_route.values():
         if len(rows) >= _FEWEST:
-            # 31 of 90, and 125 of 470: reading all of them would take three times as long.
-            count = round(0.68 * len(rows) ** 0.85)
+            # 34 of 120, and 151 of 700: reading all of them would take nearly four times as long.
+            count = round(0.58 * len(rows) ** 0.85)
             rows.sort(key=lambda row: digest(lessons[row].wording.text))
             turns += [(place / count, row) for place, row in enumerate(rows[:count])]
     corrected = [row for row, lesson in enumerate(lessons) if lesson.corrected and lesson.route in by_route]

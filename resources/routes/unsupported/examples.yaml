@@ -599,3 +599,15 @@
 - "给妈妈发条微信"
 - "打开网易云"
 - "email that to the accountant"
+- "email this summary to my team"
+- "text me the weather every morning"
+- {text: "put this in my Google Sheet", attachments: [csv]}
+- "translate what I'm saying live through the microphone"
+- "download Netflix shows for me"
+- {text: "scan this QR code", attachments: [png]}
+- {text: "convert this video to mp3", attachments: [mp4]}
+- "recover the files I deleted last year from the disk"
+- "schedule a Zoom for Thursday"
+- {text: "order this book", attachments: [jpg]}
+- {text: "把这个发到我邮箱", attachments: [pdf]}
+- {text: "帮我扫一下这个二维码", attachments: [png]}
