@@ -29,10 +29,12 @@ def proxy_for(url: httpx.URL) -> str | None:
     return proxy.replace("socks://", "socks5://") if "://" in proxy else f"http://{proxy}"
 
 
-def transport(proxy: str | None) -> httpx.BaseTransport:
+def transport(proxy: str | None, scheme: str) -> httpx.BaseTransport:
+    # Not shared, since truststore holds a context's lock through each handshake, however slow the server.
     certificates = truststore.SSLContext(ssl.PROTOCOL_TLS_CLIENT)
+    bundle = os.environ.get("REQUESTS_CA_BUNDLE") or os.environ.get("CURL_CA_BUNDLE")
     try:
-        if bundle := os.environ.get("REQUESTS_CA_BUNDLE") or os.environ.get("CURL_CA_BUNDLE"):
+        if bundle and scheme == "https":  # it takes longer to load than a local request takes
             certificates.load_verify_locations(bundle)
         return httpx.HTTPTransport(verify=certificates, proxy=proxy)
     except (OSError, ValueError) as error:
@@ -41,13 +43,13 @@ def transport(proxy: str | None) -> httpx.BaseTransport:
 
 class _ByProxy(httpx.BaseTransport):
     def __init__(self) -> None:
-        self._transports: dict[str | None, httpx.BaseTransport] = {}
+        self._transports: dict[tuple[str | None, str], httpx.BaseTransport] = {}
 
     def handle_request(self, request: httpx.Request) -> httpx.Response:
-        proxy = proxy_for(request.url)
-        if proxy not in self._transports:
-            self._transports[proxy] = transport(proxy)
-        return self._transports[proxy].handle_request(request)
+        way = proxy_for(request.url), request.url.scheme
+        if way not in self._transports:
+            self._transports[way] = transport(*way)
+        return self._transports[way].handle_request(request)
 
     def close(self) -> None:
         for opened in self._transports.values():

@@ -24,7 +24,7 @@ def fake_internet(monkeypatch, answer, names=None):
             raise socket.gaierror
         return found() if callable(found) else found
 
-    def transport(proxy):
+    def transport(proxy, scheme):
         def handle(request):
             sent.append(request)
             request.extensions["proxy"] = proxy

@@ -109,7 +109,7 @@ class Route(httpx.BaseTransport):
             if request.url.scheme != "https" and (proxy or not self.private):
                 raise Denied("insecure_secret", f"A secret is sent to {request.url.host} only over HTTPS.")
             self.credential.add_to(sent)
-        transport = self._opened.enter_context(network.transport(proxy))
+        transport = self._opened.enter_context(network.transport(proxy, request.url.scheme))
         if proxy:
             return transport.handle_request(sent)
         # Connecting by number: a second lookup could give another address than the one that was checked.
