@@ -1,12 +1,24 @@
 """Whether the documents bear out the model's answer, and which sentence does."""
 
+import re
+
 from deskhand.sdk import Json
 from deskhand.sdk.language import language_of
 from deskhand.sdk.prose.checks import Facts
 from deskhand.sdk.prose.keywords import keywords, overlap
-from deskhand.sdk.prose.sentences import flat, sentences
+from deskhand.sdk.prose.sentences import flat, length_of, sentences
 
 _SHOWN_WORDS = 40
+_PHRASE_WORDS = 12
+_PREAMBLE = re.compile(r"^(?:Answer:|答案?：|(?:According to|Based on) the [a-z ]{4,20},|根据[原上]文，)\s*")
+_ABSTENTION = re.compile(
+    r"not (?:\w+ly )?(?:mention|provide|specif|state|say)|no (?:mention|information)|(?:没有|未)(?:提到|提及|说明)"
+)
+
+
+def abstains(draft: str, context: str) -> bool:
+    """Whether the model says that the text does not tell."""
+    return any(phrase not in context for phrase in _ABSTENTION.findall(draft))
 
 
 def grounded(draft: str, question: str, context: str) -> str:
@@ -14,7 +26,9 @@ def grounded(draft: str, question: str, context: str) -> str:
 
     Across languages only its numbers can be checked.
     """
-    answer = flat(next(iter(sentences(draft.strip().removeprefix("Answer:"))), ""))
+    answer = flat(next(iter(sentences(_PREAMBLE.sub("", draft.strip()))), ""))
+    if length_of(answer) > _PHRASE_WORDS and answer[-1].isalnum():  # It ran out of room.
+        return ""
     facts = Facts(f"{context}\n\n{question}")
     news = set(keywords(answer)) - set(keywords(question))
     if facts.lacks_numbers(answer):

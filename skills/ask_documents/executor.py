@@ -5,7 +5,7 @@ from deskhand.sdk.language import language_of
 from deskhand.sdk.prose.prompts import prompts_beside
 from deskhand.sdk.prose.sentences import flat, tokens_for
 
-from .evidence import best_quote, grounded, reply
+from .evidence import abstains, best_quote, grounded, reply
 
 _PROMPTS = prompts_beside(__file__)
 _ANSWER_WORDS = 14
@@ -40,7 +40,7 @@ def run(args: Json, ctx: Context) -> Json:
     prompt = say["prompt"].format(text=context, question=question)
     draft = ctx.generate(prompt, system=say["system"], max_tokens=tokens_for(_ANSWER_WORDS, question))
     answer = grounded(draft, question, context)
-    if not answer and not found["sure"]:
+    if abstains(draft, context) or not (answer or found["sure"]):
         return pointing_to(excerpts[0])
     excerpt, quote = best_quote(excerpts, question, answer)
     return silent | {

@@ -77,6 +77,20 @@ def in_order(chosen: list[Sentence]) -> list[Sentence]:
     return sorted(chosen, key=lambda sentence: sentence.position)
 
 
+def key_points(chosen: list[Sentence], count: int) -> list[Sentence]:
+    """The best of each stretch of the document, in order."""
+    ordered, count = in_order(chosen), min(count, len(chosen))
+    stretches = (
+        ordered[at * len(ordered) // count : (at + 1) * len(ordered) // count] for at in range(count)
+    )
+    return [min(stretch, key=chosen.index) for stretch in stretches]
+
+
+def leans(sentence: str) -> bool:
+    """Whether it needs the sentence before it to be understood."""
+    return sentence.lower().startswith(_LEANING)
+
+
 def _worded(found: list[Sentence], phrases: list[str]) -> set[int]:
     pattern = re.compile("|".join(map(re.escape, phrases)))
     return {sentence.position for sentence in found if pattern.search(sentence.text.lower())}
@@ -84,7 +98,7 @@ def _worded(found: list[Sentence], phrases: list[str]) -> set[int]:
 
 def _emphasis(sentence: Sentence) -> float:
     """The opening says what a document is about."""
-    return (1 + 1 / (1 + sentence.position / 3)) * (0.7 if sentence.text.lower().startswith(_LEANING) else 1)
+    return (1 + 1 / (1 + sentence.position / 3)) * (0.7 if leans(sentence.text) else 1)
 
 
 def _usable(pages: list[str]) -> list[Sentence]:

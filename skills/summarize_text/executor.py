@@ -5,10 +5,11 @@ from deskhand.sdk import Context, Json, SkillError
 from deskhand.sdk.language import language_of
 from deskhand.sdk.prose.checks import Facts
 from deskhand.sdk.prose.headers import without_headers
+from deskhand.sdk.prose.keywords import is_english
 from deskhand.sdk.prose.prompts import prompts_beside
 from deskhand.sdk.prose.sentences import flat, grouped, length_of, packed, tokens_a_word, tokens_for
 
-from .choosing import choose, in_order
+from .choosing import choose, in_order, key_points
 from .mending import Length, completed, mend
 
 _PROMPTS = prompts_beside(__file__)
@@ -34,7 +35,7 @@ def run(args: Json, ctx: Context) -> Json:
     chosen = choose(pages, min(max(_PASSAGE_WORDS, 2 * length.words), room))
     points = [
         {"page": sentence.page if len(pages) > 1 else None, "text": sentence.text}
-        for sentence in in_order(chosen[: min(_KEY_POINTS, size // 150)])
+        for sentence in key_points(chosen, min(_KEY_POINTS, size // 150))
     ]
     if points:
         lines = (f"- {p['text']}{say['page'].format(**p) if p['page'] else ''}\n" for p in points)
@@ -78,10 +79,11 @@ def _draft(material: str, length: Length, language: str, ctx: Context, stream: b
     say = _PROMPTS[language]
     count = length.sentences or max(1, round(length.words / _SENTENCE_WORDS))
     form = "bullets" if length.bullets else "sentence" if count == 1 else "sentences"
-    wanted = say[form].format(count=count)
+    wanted = say[form].format(count=dict(enumerate(say["numerals"], 1)).get(count, count))
     if length.asked and not length.sentences:
         wanted += say["words"].format(count=round(length.words * say["units_a_word"]))
-    system = say["system"].format(length=wanted)
+    foreign = language != language_of(material) or (language == "en" and not is_english(material))
+    system = say["system"].format(length=wanted) + (say["language"] if foreign else "")
     return str(
         ctx.generate(material, system=system, max_tokens=tokens_for(length.words, system), stream=stream)
     )

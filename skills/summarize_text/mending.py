@@ -7,7 +7,7 @@ from deskhand.sdk.prose.checks import Facts, copies_opening, repeats, unlisted
 from deskhand.sdk.prose.keywords import is_english, keywords, overlap
 from deskhand.sdk.prose.sentences import flat, length_of, sentences
 
-from .choosing import Sentence, in_order
+from .choosing import Sentence, in_order, leans
 
 _ENDINGS = tuple('.!?。！？"”)）')
 
@@ -55,7 +55,7 @@ def mend(draft: str, material: str, facts: Facts, length: Length) -> tuple[list[
     same_wording = same_script and (is_english(material) or not is_english(draft))
     read = set(keywords(material))
     kept: list[str] = []
-    failed = set()
+    failed, dropped = set(), False
     for part in (part for part in parts if not part.endswith((":", "："))):
         faults = {
             "numbers": facts.lacks_numbers(part) or facts.lacks_addresses(part),
@@ -64,7 +64,7 @@ def mend(draft: str, material: str, facts: Facts, length: Length) -> tuple[list[
             "repetition": repeats(part, kept),
         }
         failed |= {name for name, fault in faults.items() if fault}
-        if not any(faults.values()):
+        if not (dropped := any(faults.values()) or (dropped and leans(part))):
             kept.append(part)
     fitted = length.fit(kept)
     if len(fitted) < len(kept):

@@ -49,11 +49,20 @@ def test_a_near_miss_is_not_passed_off_as_an_answer(core, run, tmp_path):
     assert "0113" not in data["text"]
 
 
+def test_the_models_own_doubt_is_heeded(core, run, tmp_path):
+    script(core, ["The text does not mention when the monthly rent rises."])
+    path = text_file(tmp_path / "a.txt", RENT)
+    assert not run("ask_documents", question="When does the monthly rent rise?", paths=[path]).data[
+        "answered"
+    ]
+
+
 def test_chinese(core, run, tmp_path):
-    script(core, ["两个月的租金。"])
+    script(core, ["根据原文，两个月的租金。"])
     path = prose_pdf(tmp_path / "合同.pdf", ["房屋位于杭州市西湖区。", "押金为两个月的租金，退房时返还。"])
     data = run("ask_documents", question="押金是多少？", paths=[path]).data
     assert data["source"] == "合同.pdf，第 2 页"
+    assert data["text"].startswith("两个月的租金。")
 
 
 def test_without_attachments_it_asks_the_library_and_the_notes(core, run, lease, tmp_path):

@@ -47,6 +47,10 @@ def test_a_sentence_that_fails_a_check_is_dropped(summarize, sentence, check):
     assert (data["text"], data["mended"]) == (TRUE, [check])
 
 
+def test_a_sentence_that_leans_on_a_dropped_one_goes_too(summarize):
+    assert summarize(f"{TRUE} Shops hired Peter Novak. He will pay for a waiting room.")["text"] == TRUE
+
+
 def test_a_copy_of_the_opening_gives_way_to_chosen_sentences(summarize):
     opening = filler(0)[:400].rpartition(".")[0] + "."
     data = summarize(opening, f"{filler(0)}\n\n{filler(1)}\n\n{NEWS}")

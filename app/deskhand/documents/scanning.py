@@ -35,9 +35,10 @@ def outdated(index: Index, folders: Iterable[Path], front: Frontend) -> tuple[di
     home = paths.home()
     for folder in folders:
         known = index.files(folder)
+        holds_home = home.is_relative_to(folder)
         for path, stat in walk(folder):
             front.raise_if_cancelled()
-            if is_document(path) and (home not in path.parents or home in folder.parents):
+            if is_document(path) and not (holds_home and path.is_relative_to(home)):
                 file = known.pop(path, None)
                 if not file or file.signature != signature(stat) or not (file.indexed or file.error):
                     waiting.append((stat.st_size, path, signature(stat)))

@@ -46,8 +46,16 @@ def names(text: str) -> set[str]:
         found[0]
         for sentence in sentences(unlisted(text))
         for found in _NAME.finditer(sentence)
-        if sentence[: found.start()].rstrip(" \n\"“'‘(*")[-1:] not in ("", ":", "|") and keywords(found[0])
+        if sentence[: found.start()].rstrip(" \n\"“'‘(*")[-1:] not in ("", ":", "|")
+        and keywords(found[0])
+        and not _abbreviates(found[0], sentence[: found.start()])
     }
+
+
+def _abbreviates(word: str, before: str) -> bool:
+    """As in "neural networks (NNs)"."""
+    initials = "".join(term[0] for term in terms(before)).upper()
+    return before.endswith("(") and initials.endswith(word.removesuffix("s"))
 
 
 def addresses(text: str) -> set[str]:
