@@ -1,4 +1,4 @@
-"""How often query_table answers a question rightly, asks back, or is wrong; against SQL that the model writes."""
+"""How often query_table is right, asks back, or is wrong; against SQL that the model writes."""
 
 import statistics
 import tempfile

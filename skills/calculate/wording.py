@@ -18,11 +18,15 @@ _SIGNS = str.maketrans(
 )
 
 _ASKING = (
-    r"\b(?:what(?:'s|s| is| are)|how (?:much|many) is|(?:can|could) you|tell me|please|calculate|compute|evaluate|"
+    r"\b(?:what(?:'s|s| is| are)|how (?:much|many) is|(?:can|could) you|tell me|"
+    r"please|calculate|compute|evaluate|"
     r"solve|work out|find|(?:the )?(?:answer|result|value) (?:of|to)|equals?(?: to)?)\b|"
     r"请问?|帮我|帮忙|计算|算[一算]?下?|求(?!和|余)|一下|一共|总共|结果|[等得][于出]?|(?:是|为)?(?:多少钱?|几)$|[呢啊呀吗]"
 )
-_THINGS = r"\b(?:the|dollars?|bucks|euros?|pounds?|yuan|usd|people|persons|friends|ways|bill|price)\b|[$€£¥]|块钱?|元|个?人"
+_THINGS = (
+    r"\b(?:the|dollars?|bucks|euros?|pounds?|yuan|usd|people|persons|friends|ways|bill|price)\b|"
+    "[$€£¥]|块钱?|元|个?人"
+)
 
 # In order: a rule may rely on those before it.
 _RULES = [

@@ -46,13 +46,17 @@ def _phones(text: str, zone: str) -> list[Span]:
     from babel.core import get_global
     from phonenumbers import Leniency, PhoneNumberMatcher
 
+    # The matcher is slow, so it reads only around runs of digits.
+    stretches: list[Span] = []
+    for digits in _MANY_DIGITS.finditer(text):
+        start = max(0, digits.start() - _AROUND)
+        start = stretches.pop()[0] if stretches and stretches[-1][1] >= start else start
+        stretches.append((start, digits.end() + _AROUND))
+
     def matches(region: str, leniency: int) -> Iterator[Span]:
-        # The matcher is slow, so it reads only around runs of digits.
-        for digits in _MANY_DIGITS.finditer(text):
-            start = max(0, digits.start() - _AROUND)
-            found = PhoneNumberMatcher(text[start : digits.end() + _AROUND], region, leniency)
-            spans = ((start + number.start, start + number.end) for number in found)
-            yield from (span for span in spans if span[0] < digits.end() and span[1] > digits.start())
+        for start, end in stretches:
+            for number in PhoneNumberMatcher(text[start:end], region, leniency):
+                yield start + number.start, start + number.end
 
     regions = dict.fromkeys([get_global("zone_territories").get(zone, "US"), "US", "GB", "CN"])
     spans = [span for region in regions for span in matches(region, Leniency.VALID)]
@@ -79,7 +83,7 @@ _PARSERS: dict[str, Parser] = {
 
 
 def parser_for(field: str) -> tuple[Parser | None, bool]:
-    """The parser for a field's kind, and whether the field means all of that kind: "dates", not "due date"."""
+    """The parser for a field's kind, and whether it means all of that kind: "dates", not "due date"."""
     name = re.sub(r"^(?:all |the |every )+|^所有的?", "", field.lower().replace("_", " ").strip())
     for pattern, parser in _PARSERS.items():
         if re.search(rf"(?<![a-z])(?:{pattern})(?: due| paid)?$", name):

@@ -8,7 +8,8 @@ from .choosing import Chooser
 from .series import chart_of
 
 _TITLE = re.compile(
-    r"""(?i)(?:\b(?:with the title|titled|title it|title:)|标题(?:[写为叫是用]|改成|：)+)\s*["“']?([^"”\n，]+?)["”']?(?=$|\n|，|, )"""
+    r"""(?i)(?:\b(?:with the title|titled|title it|title:)|标题(?:[写为叫是用]|改成|：)+)"""
+    r"""\s*["“']?([^"”\n，]+?)["”']?(?=$|\n|，|, )"""
 )
 _POINTS_GIVEN = 1000
 

@@ -1,4 +1,4 @@
-"""Fonts for a chart. matplotlib would open every installed font in each call, having nowhere to keep its list."""
+"""Fonts for a chart. matplotlib would open every installed font in each call, as it can keep no list."""
 
 import os
 import re
@@ -12,7 +12,7 @@ from matplotlib import font_manager
 del os.environ["MPL_IGNORE_SYSTEM_FONTS"]
 
 # Files of Chinese fonts on Linux, Windows and macOS.
-_CHINESE = "wqy|notosans(?:cjk|sc)|sourcehansans|droidsansfallback|msyh|simhei|simsun|hiragino sans gb|stheiti|arial unicode"
+_CHINESE = "wqy|notosans(?:cjk|sc)|sourcehansans|droidsansfallback|msyh|simhei|hiragino sans gb|stheiti"
 
 
 def families(text: str) -> tuple[list[str], bool]:

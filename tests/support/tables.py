@@ -41,7 +41,7 @@ def _cells(row):
 
 
 def is_right(rows, path, sql):
-    """Whether the rows are those of `sql`, which DuckDB runs on the file itself. They may have more columns."""
+    """Whether the rows are those of `sql`, run by DuckDB on the file itself. They may have more columns."""
     with duckdb.connect() as db:
         db.read_csv(str(path), auto_type_candidates=["BIGINT", "DOUBLE", "DATE", "VARCHAR"]).create("t")
         wanted = [_cells(row) for row in db.sql(sql).fetchall()]

@@ -24,7 +24,10 @@ _ENGLISH = (
 )
 # After a numeral, 两 is the unit of weight (二两), unless a multiplier follows it (一万两千).
 _HAN = r"(?:[〇零一二三四五六七八九十百千万亿]|两(?=[百千万亿]))"
-_CHINESE = rf"(?:{_FIGURE}(?=[百千万亿])|(?<![\d一二两三四五六七八九十百千万半几少])两|{_HAN})(?:{_HAN}|(?<=[百千万亿])\d+)*"
+_CHINESE = (
+    rf"(?:{_FIGURE}(?=[百千万亿])|(?<![\d一二两三四五六七八九十百千万半几少])两|{_HAN})"
+    rf"(?:{_HAN}|(?<=[百千万亿])\d+)*"
+)
 
 NUMERAL = f"{_ENGLISH}|{_CHINESE}"
 """A pattern for what `to_digits` rewrites."""

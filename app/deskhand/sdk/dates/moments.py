@@ -73,7 +73,8 @@ def _take_direction(phrase: Phrase) -> int:
     if phrase.take(r"\b(?:ago|before|earlier|back|prior to|minus)\b|[以之提往]?前(?![天年])|减去?"):
         return -1
     phrase.take(
-        r"\b(?:after|later|within|plus|ahead|time)\b|'s? time|\+|[以之往]?(?:后(?![天年])|内)|再?过(?!年)|加上?"
+        r"\b(?:after|later|within|plus|ahead|time)\b|'s? time|\+|"
+        "[以之往]?(?:后(?![天年])|内)|再?过(?!年)|加上?"
     )
     return 1
 

@@ -32,7 +32,10 @@ _SPELLINGS = {
     "星期|礼拜|週": "周",
     "點": "点",
 }
-_FILLERS = r"\b(?:at|on|the|of|by|for|in|about|around|exactly|sharp|from|due|a|this|coming)\b|[的在于到从,.。!?、]|左右|大约|整|时候"
+_FILLERS = (
+    r"\b(?:at|on|the|of|by|for|in|about|around|exactly|sharp|from|due|a|this|coming)\b|"
+    "[的在于到从,.。!?、]|左右|大约|整|时候"
+)
 
 
 class Unreadable(ValueError):

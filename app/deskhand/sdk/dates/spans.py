@@ -29,7 +29,8 @@ _AMOUNT = "|".join([*_AMOUNTS, r"\d+/[1-9]\d*(?: an?)?", r"\d*\.?\d+"])
 _HALF = "(?: and a half| 1/2|个半)"
 # Not a year (2027年), nor the minutes of a time (3点20分).
 _TERM = (
-    rf"(?<![\d.:/点])(?<!\d时)(?!\d{{4}}年)(?:\b|(?<=[hmd])(?=\d)|(?=[半.]))({_AMOUNT})({_HALF})?[ -]?个?({_UNIT})(?![a-z])"
+    rf"(?<![\d.:/点])(?<!\d时)(?!\d{{4}}年)(?:\b|(?<=[hmd])(?=\d)|(?=[半.]))"
+    rf"({_AMOUNT})({_HALF})?[ -]?个?({_UNIT})(?![a-z])"
     r"( and a half|半)?(?:(?:,? and |, |零|又)(?=\d))?"
 )
 

@@ -34,8 +34,8 @@ def _take_figures(phrase: Phrase, expected: bool) -> tuple[str, int, str | None]
         else r"(?:(?<=at )|(?<=by )|(?<=around )|(?=\d\d?[:.]\d\d\b|[\d. ]+(?:[ap]m\b|o'?clock)))"
     )
     found = phrase.take(
-        rf"\b{context}(\d{{1,2}}?)(?:(?:[:. ]| oh? (?=\d\b))?(\d\d|(?<=[oh] )\d)(?::(\d\d))?)?(?!\d)(?: ?o'?clock)?"
-        rf"(?:{_MERIDIEM}|\b)"
+        rf"\b{context}(\d{{1,2}}?)(?:(?:[:. ]| oh? (?=\d\b))?(\d\d|(?<=[oh] )\d)(?::(\d\d))?)?(?!\d)"
+        rf"(?: ?o'?clock)?(?:{_MERIDIEM}|\b)"
     )
     return (found[1], _seconds(int(found[2] or 0), int(found[3] or 0)), found[4]) if found else None
 

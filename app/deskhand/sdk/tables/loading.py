@@ -92,7 +92,7 @@ def _decimal_mark(typists: list[Typist], source: Source) -> str | None:
 def _stage(
     db: duckdb.DuckDBPyConnection, source: Source, layout: Layout, cells: list[str], file: Path
 ) -> None:
-    """Make the table `raw`, of trimmed text and each row's number `n`. A CSV file is DuckDB's quick way in."""
+    """Make the table `raw`, of trimmed text and each row's number `n`. CSV is DuckDB's quick way in."""
     if not _stage_regular(db, source, layout, cells, file):
         with file.open("w", encoding="utf-8", newline="") as stream:
             csv.writer(stream).writerows(_numbered(source, layout))

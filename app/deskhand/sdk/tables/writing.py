@@ -60,7 +60,7 @@ def write_sheets(path: Path, sheets: Iterable[tuple[str, Sequence[str], Rows]]) 
                     if _write_cell(sheet, number, index, cell, formats):
                         raise SkillError(
                             "too_large",
-                            f"Row {number + 1} does not fit a spreadsheet, which holds 1,048,576 rows, 16,384 "
+                            f"Row {number + 1} does not fit a sheet, which holds 1,048,576 rows, 16,384 "
                             f"columns and {_LONGEST_CELL:,} characters a cell. Save it as CSV.",
                         )
 

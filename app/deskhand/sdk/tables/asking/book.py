@@ -13,7 +13,7 @@ from deskhand.sdk.tables.asking.marks import Mark
 from deskhand.sdk.tables.asking.parts import Parts, gather
 from deskhand.sdk.tables.asking.query import Query
 from deskhand.sdk.tables.asking.reader import Reader
-from deskhand.sdk.tables.asking.words import Labels, holds, stems
+from deskhand.sdk.tables.asking.words import WORDING, Labels, holds, phrases, stems
 from deskhand.sdk.tables.layout import Layout, find_layout
 from deskhand.sdk.tables.loading import Table, connect, load
 from deskhand.sdk.tables.sources import Source, sources
@@ -112,7 +112,9 @@ class Book:
         meaning = self._args.get("meaning", "")
         lexicon = Lexicon(reader.fields, self._title, f"{reader.question} {meaning}", drawing=drawing)
         answer = lexicon.read(meaning)
-        if len(answer) > 1 and any(
+        if meaning.lower().strip(" .!。") in phrases(WORDING["columns"]["yes"]):
+            reader.has_agreed = True
+        elif len(answer) > 1 and any(
             mark.kind in ("function", "rank", "most", "much", "list", "chart") for mark in answer
         ):
             reader.question = meaning  # The user asked anew rather than answer.

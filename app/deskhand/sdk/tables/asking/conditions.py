@@ -94,7 +94,7 @@ class Conditions:
             yield self._empty(column).negated()
 
     def _joined(self) -> list[Condition]:
-        """Values of one column are alternatives. A "not" holds for the next condition and its alternatives."""
+        """Values of one column are alternatives. A "not" holds for the next one and its alternatives."""
         row = self._row
         groups: list[tuple[bool, list[Condition]]] = []
         position = 0

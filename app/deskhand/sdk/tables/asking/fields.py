@@ -14,7 +14,8 @@ from deskhand.sdk.tables.sql import identifier
 _KEYS, _LEVELS = ([stems(word) for word in phrases(WORDING["columns"][kind])] for kind in ("keys", "levels"))
 _YES, _NO = (set(phrases(WORDING["columns"][answer])) for answer in ("yes", "no"))
 _STEP = re.compile(
-    rf"(?i)(?:{MONTH}|(?:mon|tue|wed|thu|fri|sat|sun)(?:\w*day)?)[ \d'-]*|(?:q|w|h|fy|week |day |\d+[ -]?q)?[\d-]+|"
+    rf"(?i)(?:{MONTH}|(?:mon|tue|wed|thu|fri|sat|sun)(?:\w*day)?)[ \d'-]*|"
+    r"(?:q|w|h|fy|week |day |\d+[ -]?q)?[\d-]+|"
     r"第?[\d一二三四五六七八九十]+(?:月份?|季度|周|天|年)|(?:周|星期)."
 )
 SYNONYMS = {kind: [stems(word) for word in phrases(words)] for kind, words in WORDING["synonyms"].items()}

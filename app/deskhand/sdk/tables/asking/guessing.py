@@ -4,15 +4,16 @@ import re
 from collections.abc import Callable
 from dataclasses import replace
 from difflib import get_close_matches
+from typing import Any
 
 from deskhand.sdk.context import Context
-from deskhand.sdk.errors import SkillError
+from deskhand.sdk.errors import Json, SkillError
 from deskhand.sdk.tables.asking.fields import Field
 from deskhand.sdk.tables.asking.marks import RANKING, Mark, Row
 from deskhand.sdk.tables.asking.query import Query
 from deskhand.sdk.tables.asking.reader import Reader
 from deskhand.sdk.tables.asking.spelling import by_spelling
-from deskhand.sdk.tables.asking.words import WORDING
+from deskhand.sdk.tables.asking.words import WORDING, stems
 from deskhand.sdk.tables.sql import literal
 
 _FEW = 3
@@ -62,13 +63,15 @@ class Guesser:
         template, options = slot
         queries = {template.format(_bare(column.sql)): column for column in options}
         column = queries.get(self._choose(list(queries))) if len(options) > 1 else next(iter(options), None)
-        if column and self._is_synonym(mark.text, column):
-            self._reader.notes.append(self._reader.say("took", mark.text, column.name))
-            return [Mark("column", None, [column], mark.text, source="name")]
-        names = [
-            option.name for option in sorted(options or self._fields, key=lambda option: option is not column)
-        ]
-        raise self._reader.doubt("unknown", names, mark.text)
+        if column is None:
+            raise self._reader.doubt(
+                "unknown", [option.name for option in options or self._fields], mark.text
+            )
+        if not self._reader.has_agreed and not self._is_synonym(mark, column):
+            names = [option.name for option in sorted(options, key=lambda option: option is not column)]
+            raise self._reader.doubt("guess", names, mark.text, column.name)
+        self._reader.notes.append(self._reader.say("took", mark.text, column.name))
+        return [Mark("column", None, [column], mark.text, source="name")]
 
     def _slot(self, row: Row, mark: Mark) -> tuple[str, list[Field]] | None:
         """Where a column has to stand: the start of a query, and the columns that could."""
@@ -92,10 +95,16 @@ class Guesser:
         function = {"DESC": "max", "ASC": "min", "avg": "avg"}.get(operator.value, "sum")
         return f"SELECT {function}({{}})", self._fields.measures
 
-    def _is_synonym(self, word: str, column: Field) -> bool:
-        """Made to pick a column, a small model takes the nearest even if none fits: profit for Amount."""
-        prompt = WORDING["prompts"]["synonym"].format(word=word, name=column.name.replace("_", " "))
-        return self._generate(prompt, ["yes", "no"]) == "yes"
+    def _is_synonym(self, mark: Mark, column: Field) -> bool:
+        """Made to pick a column, a small model takes the nearest even if none fits, and says yes to any pair.
+
+        So it must come up with the column's name unprompted.
+        """
+        if mark.source == "synonym":  # a kind of column that the table is known to lack
+            return False
+        schema = {"type": "array", "items": {"type": "string", "maxLength": 20}, "minItems": 5, "maxItems": 5}
+        words = self._generate(WORDING["prompts"]["synonyms"].format(word=mark.text), schema) or []
+        return any(stems(word) in (column.words, column.words[-1:], column.thing) for word in words if word)
 
     def _as_condition(self, row: Row, mark: Mark, draft: Draft) -> list[Mark]:
         """The model says whether the query lacks a condition, and which."""
@@ -127,7 +136,7 @@ class Guesser:
         )
 
     def _conditions(self, opening: str, query: Query, word: str) -> dict[str, tuple[Field, str | None]]:
-        """One query for each real value. Those with the user's own word, or no value, mean "none of these"."""
+        """A query for each real value. One with the user's own word, or no value, is "none of these"."""
         options: dict[str, tuple[Field, str | None]] = {}
         used = [condition.field for condition in query.conditions]
         for column in (column for column in self._fields[:_COLUMNS_SHOWN] if column not in used):
@@ -145,14 +154,14 @@ class Guesser:
             held = ", ".join(literal(label[:20]) for label in column.labels) if has_few else column.kind
             lines.append(f"- {_bare(column.sql)}: {held}")
         values = {"table": self._table, "columns": "\n".join(lines), "question": self._reader.question}
-        return self._generate(WORDING["prompts"]["query"].format(**values), queries)
+        return str(self._generate(WORDING["prompts"]["query"].format(**values), {"enum": queries}) or "")
 
-    def _generate(self, prompt: str, options: list[str]) -> str:
+    def _generate(self, prompt: str, schema: Json) -> Any:
         """Nothing where there is no model, so that the user is asked."""
         try:
-            return str(self._ctx.generate(prompt, schema={"enum": options}, max_tokens=600))
+            return self._ctx.generate(prompt, schema=schema, max_tokens=600)
         except SkillError:
-            return ""
+            return None
 
 
 def _idle(row: Row, mark: Mark) -> list[Mark] | None:

@@ -23,7 +23,7 @@ class Mark:
     """The kinds of the small words between the mark before and this one."""
 
     source: str = ""
-    """How it was recognised. A column may go by its name, a part of that, the thing it names, or a synonym."""
+    """How it was recognised. A column goes by its name, a part of that, the thing it names, or a synonym."""
 
     def __bool__(self) -> bool:
         return bool(self.kind)
@@ -69,7 +69,7 @@ class Row:
         return mark if mark.kind in kinds and mark in self.left else Mark()
 
     def take_column(self, first: Mark, last: Mark, fits: Callable[[Field], bool]) -> list[Field]:
-        """The column named beside a condition that runs from `first` to `last`. One that an operator needs stays."""
+        """The column named beside a condition from `first` to `last`. One that an operator needs stays."""
         before = self.before(self.before(first, "not") or first, "column")
         after = self.after(last, "column")
         beside = [before, after] if after.links else [after, before]

@@ -32,7 +32,7 @@ def _only_describes(row: Row, mark: Mark) -> bool:
 
 
 def _shortened_column(reader: Reader, row: Row, mark: Mark) -> Mark:
-    """班 for 班级; after a number, "minutes" for runtime_min."""
+    """班 for 班级, "rainfall" for rain_mm; after a number, "minutes" for runtime_min."""
     if len(mark.text) == 1 and not mark.text.isascii():
         found = [column for column in reader.fields if mark.text in column.name]
     elif row.before(mark, "number"):
@@ -43,7 +43,14 @@ def _shortened_column(reader: Reader, row: Row, mark: Mark) -> Mark:
             if unit in (word[:3] for word in tokens(f"{c.name} {c.column.unit}"))
         ]
     else:
-        found = []
+        word = mark.text.lower()
+        found = [
+            column
+            for column in reader.fields
+            if " " not in word
+            and any(len(part) > 3 and word.startswith(part) for part in tokens(column.name)[:1])
+        ]
+        found = [column for column in found if column.is_measure]
     return Mark("column", None, found, mark.text, source="part") if len(found) == 1 else Mark()
 
 
