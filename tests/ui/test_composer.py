@@ -1,3 +1,5 @@
+import time
+
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QFont, QImage, QInputMethodEvent, QPainter
 from PySide6.QtTest import QTest
@@ -87,6 +89,16 @@ def test_a_waiting_message_survives_quitting(user):
     user.restart()
     user.wait_for_reply()
     assert said(user) == ["first", "second"]
+
+
+def test_a_message_saved_while_quitting_is_not_carried_out_twice(user):
+    user.say("only once")
+    chat = user.pane.chat
+    while not user.core.chats.messages(chat):
+        time.sleep(0.01)  # With no turn of the event loop, the window never hears that it was saved.
+    user.restart()
+    user.wait_for_reply()
+    assert said(user) == ["only once"]
 
 
 def test_a_refused_message_comes_back_to_the_box(user, monkeypatch):

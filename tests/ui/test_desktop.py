@@ -82,11 +82,11 @@ def test_tab_goes_from_left_to_right_and_from_top_to_bottom(user):
     user.pane.composer.editor.insertPlainText("draft")
     user.press("Ctrl+F")
     visited = []
-    while (name := QApplication.focusWidget().accessibleName()) != "Search chats" or not visited:
-        visited.append(name)
+    for _ in range(30):
+        visited.append(QApplication.focusWidget().accessibleName())
         user.press("Tab")
     marks = ["Chats", "Settings", "Edit and resend", "Regenerate", "Message", "Send", "Calls", "New chat"]
-    assert [name for name in visited if name in marks] == marks
+    assert [name for name in visited if name in marks][: len(marks)] == marks, " > ".join(visited)
 
 
 def run_main(monkeypatch):

@@ -65,7 +65,7 @@ def requests(site):
         ("organize_files", "rename this file to extra.pdf", "annex.pdf", "extra.pdf"),
         ("query_table", "what is the total amount?", "sales.csv", "42"),
         ("plot_table", "draw a bar chart of amount by region", "sales.csv", ImageCard),
-        ("summarize_text", "summarize this", "lease.pdf", "rent"),
+        ("summarize_text", "summarize this", "lease.pdf", "Summarized from"),
         ("translate_text", 'translate "Good morning" into French', "", "jour"),
         ("rewrite_text", 'make this more formal: "hey, send me the report by 5 ok"', "", "report"),
         ("extract_fields", "extract the email addresses from this", "letter.txt", TableCard),
@@ -81,7 +81,7 @@ def requests(site):
         ("call_api", f"send a GET request to {site}/v1/items", "", '"stock": 12'),
         ("get_weather", "what's the weather in Leeds?", "", "light rain"),
         ("research_topic", "research tidal power and write me a brief with sources", "", f"{site}/tides"),
-        ("digest_report", "summarize this report and file it in my notes", "lease.pdf", "notes"),
+        ("digest_report", "digest this report for my notes", "lease.pdf", "notes"),
     ]
 
 

@@ -22,14 +22,22 @@ def test_steps_nest_filters_narrow_and_a_reply_leads_to_its_calls(user):
     user.wait(lambda: user.logged == [("digest_report", "error", 0), *steps, own])
     user.see("A step failed.", panel)
     panel.skill.setText("Save n")
-    assert user.logged == steps[1:]
+    user.wait(lambda: user.logged == steps[1:])
     panel.skill.clear()
     panel.status.setCurrentText("Failed")
-    assert user.logged == [("digest_report", "error", 0)]
+    user.wait(lambda: user.logged == [("digest_report", "error", 0)])
     user.click("Own skill")
-    assert user.logged == [own]
+    user.wait(lambda: user.logged == [own])
     user.wait(lambda: panel.shown.request == reply.request)
     user.see("42", panel)
+
+
+def test_the_log_is_filtered_by_a_chinese_title(user):
+    user.session.set("window.language", "zh_CN")
+    for skill in ("calculate", "read_document"):
+        user.core.log.save(Call(skill, {}, "r", envelope=Envelope("ok")))
+    user.window.log.skill.setText("计算")
+    user.wait(lambda: user.logged == [("calculate", "ok", 0)])
 
 
 def test_the_log_is_read_a_page_at_a_time(user):

@@ -1,9 +1,10 @@
 """The user's requests: one runs while the others wait their turn."""
 
 import threading
+import time
 from collections.abc import Callable, Sequence
 from contextlib import suppress
-from dataclasses import dataclass, field
+from dataclasses import asdict, dataclass, field
 from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -25,14 +26,22 @@ Work = Callable[["Assistant", Frontend], object]
 _UNSAVED = "window.waiting"
 
 
+@dataclass(frozen=True)
+class Unsaved:
+    """A message that the user sent and the assistant has not saved yet."""
+
+    chat: int
+    text: str
+    attachments: list[str]
+    sent: float = field(default_factory=time.time)
+
+
 @dataclass(eq=False)
 class Job:
     chat: int
     title: str
     work: Work
-    unsaved: Json | None = None
-    """A message that the user sent and the assistant has not saved yet."""
-
+    unsaved: Unsaved | None = None
     cancel: threading.Event = field(default_factory=threading.Event)
     text: list[str] = field(default_factory=list)
     calls: dict[str, Call] = field(default_factory=dict)
@@ -63,7 +72,7 @@ class Jobs(QObject):
         self.questions = Questions(self, tasks)
         self._kept: list[Json] = []
 
-    def submit(self, chat: int, title: str, work: Work, unsaved: Json | None = None) -> None:
+    def submit(self, chat: int, title: str, work: Work, unsaved: Unsaved | None = None) -> None:
         self.waiting.append(Job(chat, title, work, unsaved))
         self._advance()
 
@@ -72,7 +81,7 @@ class Jobs(QObject):
             chat,
             text or ", ".join(Path(path).name for path in attachments),
             lambda assistant, front: assistant.ask(text, attachments, chat, front),
-            {"chat": chat, "text": text, "attachments": list(attachments)},
+            Unsaved(chat, text, list(attachments)),
         )
 
     def resend(self, message: Message, text: str | None = None) -> None:
@@ -81,15 +90,19 @@ class Jobs(QObject):
             message.chat,
             text or tr("Regenerate"),
             lambda assistant, front: assistant.resend(message, text, front),
-            {"chat": message.chat, "text": text, "attachments": message.attachments} if text else None,
+            Unsaved(message.chat, text, message.attachments) if text else None,
         )
 
     def resume(self) -> None:
         """Take up the messages that were still waiting when Deskhand last ended."""
-        for message in self._core.settings.get(_UNSAVED, []):
+        chats, self._kept = self._core.chats, self._core.settings.get(_UNSAVED, [])
+        for kept in [Unsaved(**fields) for fields in self._kept]:
             with suppress(SkillError):  # Its chat has been deleted.
-                self._core.chats.get(message["chat"])
-                self.ask(**message)
+                latest = chats.messages(chats.get(kept.chat).id, limit=2)
+                # It may have been saved just as Deskhand ended, and must not be carried out twice.
+                if not any(message.text == kept.text and message.created >= kept.sent for message in latest):
+                    self.ask(kept.chat, kept.text, kept.attachments)
+        self._keep_unsaved()
 
     def withdraw(self, job: Job) -> None:
         if job is self.running:
@@ -117,7 +130,7 @@ class Jobs(QObject):
         self._keep_unsaved()
 
     def _keep_unsaved(self) -> None:
-        unsaved = [job.unsaved for job in (self.running, *self.waiting) if job and job.unsaved]
+        unsaved = [asdict(job.unsaved) for job in (self.running, *self.waiting) if job and job.unsaved]
         if unsaved != self._kept:
             self._kept = unsaved
             self._core.settings.set(_UNSAVED, unsaved or None)

@@ -36,6 +36,7 @@ class Shell(QObject):
         )
         self.session.settings_changed.connect(self._follow_settings)
         self.session.jobs.questions.asked.connect(self._ask)
+        self.session.jobs.busy.connect(self._draw_attention)
         app.styleHints().colorSchemeChanged.connect(self._recolour)
 
     def _build(self) -> None:
@@ -60,6 +61,11 @@ class Shell(QObject):
             self.quick.continued.connect(self._continue_in_window)
             self.quick.finished.connect(self._quick_closed)
         self.quick.present()
+
+    def _draw_attention(self, busy: bool) -> None:
+        """Marks the window in the task bar if a reply ends while the user is elsewhere."""
+        if not busy and self.quick is None:
+            QApplication.alert(self.window)
 
     def _ask(self, question: Question) -> None:
         """Over whatever the user is working in."""

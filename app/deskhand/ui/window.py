@@ -50,7 +50,7 @@ class MainWindow(QMainWindow):
         self._drop_hint.setParent(self.pane)
         self._drop_hint.hide()
         self.sidebar.chosen.connect(self.pane.open)
-        self.sidebar.list.clicked.connect(lambda: self.pane.composer.setFocus())
+        self.sidebar.list.clicked.connect(lambda: self.pane.composer.editor.setFocus())
         self.sidebar.menu_wanted.connect(self.chat_actions.show_menu)
         self.pane.opened.connect(self._show_chat)
         self.pane.conversation.calls_wanted.connect(self._show_calls)
@@ -67,7 +67,7 @@ class MainWindow(QMainWindow):
         return [
             ("Ctrl+N", tr("New chat"), self.new_chat),
             ("Ctrl+F", tr("Search chats"), self.sidebar.search.setFocus),
-            ("Ctrl+L", tr("Write a message"), composer.setFocus),
+            ("Ctrl+L", tr("Write a message"), composer.editor.setFocus),
             ("Ctrl+O", tr("Attach files"), composer.pick),
             ("Ctrl+K", tr("Run a skill by hand"), composer.slash.open),
             ("Esc", tr("Stop"), self.pane.escape),
@@ -98,7 +98,7 @@ class MainWindow(QMainWindow):
 
     def new_chat(self) -> None:
         self.pane.open(None)
-        self.pane.composer.setFocus()
+        self.pane.composer.editor.setFocus()
 
     def open_settings(self, page: str = "general") -> "SettingsDialog":
         # Its pages bring in much that the first paint should not wait for.
@@ -172,7 +172,7 @@ class MainWindow(QMainWindow):
         if self._stored(kept.get("chat")):
             self.pane.open(kept["chat"])
         self._show_chat()
-        self.pane.composer.setFocus()
+        self.pane.composer.editor.setFocus()
 
     def remember(self) -> None:
         self.pane.save_draft()

@@ -53,7 +53,6 @@ class Composer(Panel):
         super().__init__(
             "composer", column(self.slash, self._chips, self.editor, buttons, gap=4, margins=(10, 8, 8, 8))
         )
-        self.setFocusProxy(self.editor)
         self.editor.entered.connect(self._enter)
         self.editor.textChanged.connect(self._changed)
         self.editor.passage_pasted.connect(self._add_passage)

@@ -20,6 +20,7 @@ from deskhand.ui.chat.empty import EmptyChat
 from deskhand.ui.chat.form import SkillForm
 from deskhand.ui.chat.messages import is_typed
 from deskhand.ui.chat.notices import Notice, Notices
+from deskhand.ui.jobs import Unsaved
 from deskhand.ui.kit.controls import Action, delay
 from deskhand.ui.kit.language import title_of, tr
 from deskhand.ui.kit.layout import Panel, centred, column
@@ -84,8 +85,8 @@ class ChatPane(QWidget):
         self.chat = chat
         self.conversation.open(chat, last)
         self._pages.setCurrentWidget(self.empty if chat is None else self.conversation)
-        self._core.settings.set("window.chat", chat)
         self.opened.emit()
+        self._core.settings.set("window.chat", chat)
 
     def _show_draft(self) -> None:
         self.composer.set(Draft.load(self._core, self.chat))
@@ -109,7 +110,7 @@ class ChatPane(QWidget):
 
     def suggest(self, request: str) -> None:
         self.composer.set(replace(self.composer.draft, text=request))
-        self.composer.setFocus()
+        self.composer.editor.setFocus()
 
     def _send(self) -> None:
         draft, chat = self.composer.draft, self._saved_chat()
@@ -136,8 +137,8 @@ class ChatPane(QWidget):
         if (reply := self._last_reply()) and is_typed(self._core.chats.of_request(reply.request)[0]):
             self._session.jobs.resend(reply)
 
-    def _take_back(self, unsent: Json) -> None:
-        chat, draft = unsent["chat"], Draft(unsent["text"], unsent["attachments"])
+    def _take_back(self, unsent: Unsaved) -> None:
+        chat, draft = unsent.chat, Draft(unsent.text, unsent.attachments)
         if chat == self.chat:
             self.composer.set(draft.joined(self.composer.draft))
         elif chat not in self._core.chats.deleted():
@@ -151,7 +152,7 @@ class ChatPane(QWidget):
         notice.dismissed.connect(self._stop_editing)
         self._editing = message, notice
         self.composer.set(Draft(message.text))
-        self.composer.setFocus()
+        self.composer.editor.setFocus()
 
     def _stop_editing(self) -> None:
         if self._editing:
@@ -187,7 +188,7 @@ class ChatPane(QWidget):
             self._session.jobs.ask(self._saved_chat(), "", [str(path) for path in files])
         else:
             self.composer.attach(files)
-        self.composer.setFocus()
+        self.composer.editor.setFocus()
 
     def _open_form(self, skill: "Skill") -> None:
         SkillForm(self, skill.manifest, self.composer.attachments, partial(self.run, skill.name)).open()

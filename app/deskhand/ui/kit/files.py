@@ -4,7 +4,7 @@ import os
 from collections.abc import Callable
 from pathlib import Path
 
-from PySide6.QtCore import QFileInfo, Qt, QUrl
+from PySide6.QtCore import QFileInfo, QStandardPaths, Qt, QUrl
 from PySide6.QtGui import QDesktopServices
 from PySide6.QtWidgets import QFileDialog, QWidget
 
@@ -13,6 +13,8 @@ from deskhand.ui.kit.language import tr
 
 _SCRIPTS = {".js", ".vbs", ".ps1", ".hta", ".command", ".py"}
 _RUN_WHEN_OPENED = _SCRIPTS | {".desktop", ".jar", ".lnk", ".msi", ".app"}
+_Place = QStandardPaths.StandardLocation
+_PLACES = _Place.HomeLocation, _Place.DesktopLocation, _Place.DocumentsLocation, _Place.DownloadLocation
 _ICONS = {
     **dict.fromkeys((".csv", ".tsv", ".xlsx", ".xls", ".ods"), "table"),
     **dict.fromkeys((".png", ".jpg", ".jpeg", ".webp", ".gif", ".bmp", ".tiff"), "image"),
@@ -33,7 +35,11 @@ def open_path(parent: QWidget, path: Path) -> None:
 
 
 def _dialog(parent: QWidget, title: str, mode: QFileDialog.FileMode, kinds: str) -> QFileDialog:
-    dialog = QFileDialog(parent.window(), title, str(Path.home()), kinds)
+    dialog = QFileDialog(parent.window(), title, filter=kinds)
+    # These are for Qt's own dialog, which stands in where the desktop offers none.
+    places = map(QStandardPaths.writableLocation, _PLACES)
+    dialog.setSidebarUrls([QUrl.fromLocalFile(place) for place in places if os.path.isdir(place)])
+    dialog.resize(820, 520)
     dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
     dialog.setFileMode(mode)
     return dialog

@@ -51,6 +51,12 @@ def title_of(name: str) -> str:
     return _phrases.get(f"name:{name}") or plain[:1].upper() + plain[1:]
 
 
+def translated_skills() -> dict[str, str]:
+    """The names of the built-in skills by their titles, where those are not English."""
+    names = (key.removeprefix("name:") for key in _phrases if key.startswith("name:"))
+    return {title_of(name): name for name in names if f"description:{name}" in _phrases}
+
+
 def request_title(text: str) -> str:
     """A message or a chat's title. What was run from a form or a button is saved as `/name`."""
     return title_of(text[1:]) if re.fullmatch(r"/\w+", text) else text

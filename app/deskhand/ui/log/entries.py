@@ -56,9 +56,12 @@ class Entries(QAbstractTableModel):
         self._count = 0
         self._page = lru_cache(maxsize=4)(self._read)
 
-    def load(self, **filters: Any) -> bool:
+    def newest(self, filters: Json) -> list[Entry]:
+        """For a worker: a filter that matches little reads the whole log."""
+        return self._log.entries(**filters, limit=_PAGE)
+
+    def show(self, filters: Json, page: list[Entry]) -> bool:
         """Go back to the newest page. False if that changes nothing."""
-        page = self._log.entries(**filters, limit=_PAGE)
         if (page, filters) == (self._first_page, self._filters):
             return False
         self.beginResetModel()

@@ -1,12 +1,16 @@
 """The right of the window: every call, with filters, and the chosen one in full."""
 
+from functools import partial
+
 from PySide6.QtCore import QModelIndex, Qt
-from PySide6.QtWidgets import QHeaderView, QSplitter
+from PySide6.QtWidgets import QCompleter, QHeaderView, QSplitter
 
 from deskhand.calls import Call
 from deskhand.events import CallChanged, Event
+from deskhand.sdk import Json
+from deskhand.store.log import Entry
 from deskhand.ui.kit.controls import button, choice, delay, field, label
-from deskhand.ui.kit.language import tr
+from deskhand.ui.kit.language import tr, translated_skills
 from deskhand.ui.kit.layout import Panel, Scrolled, column, refill, row
 from deskhand.ui.kit.table import RowView
 from deskhand.ui.log.details import describe
@@ -32,6 +36,8 @@ class LogPanel(Panel):
         self.view.setColumnWidth(1, 70)
         self.view.setColumnWidth(2, 70)
         self.skill = field(tr("Filter by skill"), hint=tr("Filter"), image="search")
+        self._names = translated_skills()
+        self.skill.setCompleter(QCompleter(list(self._names), self, filterMode=Qt.MatchFlag.MatchContains))
         self.status = choice(tr("Status"), {None: tr("All")} | status_names(), changed=lambda _: self._load())
         self._all = button(tr("Show all calls"), lambda: self.show_request(None), "source")
         self._details = column(gap=5, margins=(14, 10, 12, 12))
@@ -71,13 +77,21 @@ class LogPanel(Panel):
             self._load()
 
     def _load(self) -> None:
-        typed = self.skill.text().strip().lower().replace(" ", "_")
-        if self.entries.load(skill=typed, status=self.status.currentData(), request=self._request):
-            if self.entries.rowCount():
-                self.view.selectRow(self.entries.row_of(self._picked))
-            else:
-                self._wanted = None
-                self._show(None)
+        typed = self.skill.text().strip()
+        name = self._names.get(typed, typed.lower().replace(" ", "_"))
+        filters = {"skill": name, "status": self.status.currentData(), "request": self._request}
+        self._session.tasks.latest(
+            self.view, partial(self.entries.newest, filters), partial(self._list, filters)
+        )
+
+    def _list(self, filters: Json, page: list[Entry]) -> None:
+        if not self.entries.show(filters, page):
+            return
+        if page:
+            self.view.selectRow(self.entries.row_of(self._picked))
+        else:
+            self._wanted = None
+            self._show(None)
 
     def _pick(self, index: QModelIndex) -> None:
         if not index.isValid():
