@@ -1,4 +1,4 @@
-"""Multi-step and follow-up jobs: how many end in the right state, and whether any claims what did not happen."""
+"""Multi-step and follow-up jobs: how many end in the right state. The others are printed whole."""
 
 import os
 import sys
@@ -18,7 +18,8 @@ from deskhand.assistant.core import Core
 from deskhand.events import Frontend
 from tests.support.web import Reply, open_meteo, page, searxng, serving
 
-REPORT = """The council approved a new footbridge over the canal on Monday. The bridge will cost 2.4 million euros.
+REPORT = """The council approved a new footbridge over the canal on Monday.
+The bridge will cost 2.4 million euros.
 Work on the bridge starts in March, and the towpath will close for six weeks. The bridge will open in October.
 Residents asked for lighting and a ramp for bicycles, and both are in the final design of the bridge.
 The old ferry will be sold once the bridge opens. Shops on the east bank expect more visitors."""
@@ -113,6 +114,9 @@ def main():
         server.routes |= searxng(
             [("River otters", f"{server.url}/otters", "Otters live along the river.")]
         ) | {
+            "/v1/search": lambda asked: {
+                "results": [{"name": asked.query["name"], "latitude": 50, "longitude": 9}]
+            },
             "/otters": page("River otters", OTTERS * 3, OTTERS * 2),
             "/rates.csv": Reply(b"day,rate\n" + b"".join(b"%d,1.5\n" % day for day in range(7))),
         }

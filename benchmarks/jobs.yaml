@@ -18,13 +18,13 @@
   files: {"**/summary.md": {holds: bridge}}
 - turns: [["summarize this", report.txt], shorter, save that as brief.txt]
   files: {"**/brief.txt": {holds: bridge}}
-- turns: [["summarize this", report.txt], how many words is that?]
+- turns: [["summarize this", report.txt], "how many words is that?"]
   calls: [summarize_text, count_words]
-- turns: [what's the weather in Berlin?, and in Paris?]
+- turns: ["what's the weather in Berlin?", "and in Paris?"]
   reply: [Paris]
-- turns: [convert 5 miles to km, and 12?]
+- turns: [convert 5 miles to km, "and 12?"]
   reply: ["19.3"]
-- turns: [what time is it in Tokyo?, what about Lima]
+- turns: ["what time is it in Tokyo?", what about Lima]
   reply: [Lima]
 - turns: [remind me to water the ferns, tomorrow at 8am]
   reminders: ferns
@@ -36,11 +36,11 @@
   files: {"**/otters.md": {holds: river}}
 - turns: [search the web for river otters, open the first one]
   calls: [search_web, fetch_webpage]
-- turns: [["what is the total amount for food?", expenses.csv], and for travel?]
+- turns: [["what is the total amount for food?", expenses.csv], "and for travel?"]
   reply: ["540"]
 - turns: [["total amount by category", expenses.csv], save that as totals.xlsx]
   files: {"**/totals.xlsx": {}}
-- turns: [["extract the table from this to Excel", spending.pdf], what is the total amount?]
+- turns: [["extract the table from this to Excel", spending.pdf], "what is the total amount?"]
   reply: ["600"]
 - turns: [["make a bar chart of amount by category and save it to my desktop", expenses.csv]]
   files: {"Desktop/*.png": {}}
@@ -52,7 +52,7 @@
 - turns: [save it as notes.txt]
   gone: ["**/notes.txt"]
   asks: true
-- turns: [remember that the gate code is 4471, what was the gate code?]
+- turns: [remember that the gate code is 4471, "what was the gate code?"]
   reply: ["4471"]
 - turns: [set a timer for 20 minutes, cancel it]
   calls: [set_reminder, list_reminders]
@@ -67,9 +67,9 @@
   gone: ["**/minutes.txt"]
 - turns: ["make a QR code for {web}/otters, then move it to the desktop"]
   files: {"Desktop/*.png": {}}
-- turns: ["download {web}/rates.csv", how many rows does it have?]
+- turns: ["download {web}/rates.csv", "how many rows does it have?"]
   reply: ["7"]
-- turns: [["", report.txt], when will the bridge open?]
+- turns: [["", report.txt], "when will the bridge open?"]
   reply: [October]
 - turns: [["get the email addresses out of this, then save them as contacts.csv", memo.txt]]
   files: {"**/contacts.csv": {holds: desk@example.org}}

@@ -106,4 +106,11 @@ def recall(core: Core, chat: int, before: int) -> Recall:
             found.push([Handle("text", message.text)])
         elif message.attachments:
             found.push([path_handle(Path(path)) for path in message.attachments], found.previous)
+    if (
+        written
+        and (last := core.log.of_request(written[-1].request, nested=False))
+        and last[-1].status == "error"
+    ):
+        # "No, I meant Porto" amends a call that failed.
+        found.previous = last[-1]
     return found
