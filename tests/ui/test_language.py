@@ -42,8 +42,13 @@ def test_every_built_in_skill_and_its_form_is_translated(core):
 
 
 @pytest.mark.parametrize(
-    ("note", "shown"), [("Reading a b.pdf", "正在读取 a b.pdf"), ("Odd {note}", "Odd {note}")]
+    ("note", "shown"),
+    [
+        ("Reading a b.pdf", "正在读取 a b.pdf"),
+        ("{a}.pdf needs a password.", "{a}.pdf 需要密码。"),
+        ("Odd {note}", "Odd {note}"),
+    ],
 )
-def test_a_progress_note_keeps_its_name(qapp, note, shown):
+def test_a_sentence_from_elsewhere_keeps_its_name(qapp, note, shown):
     use_language(qapp, "zh_CN")
     assert translated(note) == shown

@@ -125,6 +125,7 @@ def test_theme_and_language_change_at_once_and_keep_the_draft(user):
     named(page, QComboBox, "Language").setCurrentText("简体中文")
     user.see("需要我做什么？")
     user.see("外观")
+    assert user.core.settings.get("context.language") == "zh"
     assert user.pane.composer.draft.text == "draft"
 
 

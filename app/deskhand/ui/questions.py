@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QWidget
 
 from deskhand.events import Approval, Event, Frontend
 from deskhand.ui.kit import dialogs
-from deskhand.ui.kit.language import tr
+from deskhand.ui.kit.language import tr, translated
 from deskhand.ui.kit.tasks import Tasks
 
 
@@ -65,7 +65,9 @@ class Questions(QObject):
 
     def put(self, parent: QWidget, question: Question) -> None:
         if isinstance(asked := question.asked, str):
-            dialog = dialogs.ask_line(parent, tr("Password needed"), asked, question.reply, secret=True)
+            dialog = dialogs.ask_line(
+                parent, tr("Password needed"), translated(asked), question.reply, secret=True
+            )
         else:
             dialog = dialogs.confirm(
                 parent, asked.title, asked.lines, tr("Allow"), lambda: question.reply(True)

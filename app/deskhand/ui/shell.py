@@ -17,6 +17,9 @@ from deskhand.ui.session import Session
 from deskhand.ui.welcome import Welcome
 from deskhand.ui.window import MainWindow
 
+_REPLY_LANGUAGE = "context.language"
+"""For a request without words, such as a dropped file."""
+
 
 class Shell(QObject):
     def __init__(self, app: QApplication, core: Core) -> None:
@@ -26,7 +29,8 @@ class Shell(QObject):
             self._settings.get("window.language"),
             self._settings.get("window.theme"),
         )
-        use_language(app, self._language)
+        if use_language(app, self._language) != "en" and not self._settings.get(_REPLY_LANGUAGE):
+            self._settings.set(_REPLY_LANGUAGE, "zh")
         use_theme(app, self._theme)
         self.session = Session(core)
         self.quick: QuickAsk | None = None
@@ -104,7 +108,7 @@ class Shell(QObject):
             self._recolour()
         if (language := self._settings.get("window.language")) != self._language:
             self._language = language
-            use_language(self._app, language)
+            self._settings.set(_REPLY_LANGUAGE, use_language(self._app, language)[:2])
             old = self.window
             old.remember()
             if settings := QApplication.activeModalWidget():

@@ -39,7 +39,12 @@ def _dialog(parent: QWidget, title: str, mode: QFileDialog.FileMode, kinds: str)
     # These are for Qt's own dialog, which stands in where the desktop offers none.
     places = map(QStandardPaths.writableLocation, _PLACES)
     dialog.setSidebarUrls([QUrl.fromLocalFile(place) for place in places if os.path.isdir(place)])
+    dialog.setViewMode(QFileDialog.ViewMode.List)
+    dialog.setLabelText(QFileDialog.DialogLabel.LookIn, tr("Folder:"))
+    dialog.setLabelText(QFileDialog.DialogLabel.FileType, tr("Type:"))
     dialog.resize(820, 520)
+    if Path(dialog.directory().path()) == Path.cwd():  # Otherwise it is where the user last was.
+        dialog.setDirectory(str(Path.home()))
     dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
     dialog.setFileMode(mode)
     return dialog

@@ -18,8 +18,8 @@ _ACRONYMS = {"pdf", "api", "qr", "url", "sql", "csv", "xlsx", "docx", "txt", "md
 _phrases: dict[str, str] = {}
 
 
-def use_language(app: QCoreApplication, chosen: str | None) -> None:
-    """None follows the system."""
+def use_language(app: QCoreApplication, chosen: str | None) -> str:
+    """None follows the system. Gives the language's code."""
     code = chosen or ("zh_CN" if QLocale.system().language() == QLocale.Language.Chinese else "en")
     QLocale.setDefault(QLocale(code))
     _phrases.clear()
@@ -29,18 +29,20 @@ def use_language(app: QCoreApplication, chosen: str | None) -> None:
         _phrases.update(json.loads((paths.bundled("resources") / f"translations/{code}.json").read_bytes()))
         qt_own.load(f"qtbase_{code}", QLibraryInfo.path(QLibraryInfo.LibraryPath.TranslationsPath))
         app.installTranslator(qt_own)
+    return code
 
 
 def tr(phrase: str, /, **values: object) -> str:
-    return translated(phrase).format(**values)
+    return _phrases.get(phrase, phrase).format(**values)
 
 
 def translated(text: str) -> str:
     """For a sentence from outside the window's own code, which may have no translation."""
-    first, space, rest = text.partition(" ")
-    # Progress is noted as a verb and then a name, such as "Reading report.pdf".
-    if text not in _phrases and (wording := _phrases.get(f"{first}{space}{{}}")):
-        return wording.format(rest)
+    if text not in _phrases:
+        # In such a sentence, {} stands for a name: "Reading {}".
+        for before, gap, after in (phrase.partition("{}") for phrase in _phrases):
+            if gap and text.startswith(before) and text.endswith(after):
+                return _phrases[before + gap + after].format(text.removeprefix(before).removesuffix(after))
     return _phrases.get(text, text)
 
 

@@ -13,7 +13,7 @@ from PySide6.QtWidgets import QWidget
 from deskhand.calls import Cancelled
 from deskhand.sdk import SkillError
 from deskhand.ui.kit.dialogs import inform
-from deskhand.ui.kit.language import tr
+from deskhand.ui.kit.language import tr, translated
 
 T = TypeVar("T")
 
@@ -21,7 +21,7 @@ T = TypeVar("T")
 def explain(error: BaseException) -> str:
     """What to tell the user. A failure that nobody foresaw also goes to standard error."""
     if isinstance(error, SkillError | OSError):
-        return str(error)
+        return translated(str(error))
     logging.getLogger(__name__).error("Unexpected failure", exc_info=error)
     return tr("Something went wrong: {error}", error=repr(error))
 

@@ -95,9 +95,7 @@ def describe(call: Call) -> list[Item]:
         title_of(c["name"]): (c["score"], f"{c['score']:.2f}") for c in routing.get("candidates", [])[:5]
     }
     timed = routing.get("stages", {}) | meta.get("stages", {})
-    stages = {
-        _stage_names().get(name, name): (s, seconds_text(s)) for name, s in timed.items() if s >= 0.0005
-    }
+    stages = {_stage_names().get(name, name): (s, seconds_text(s)) for name, s in timed.items() if s >= 0.001}
     whole = {"arguments": call.arguments, "routing": routing, **(envelope.as_json() if envelope else {})}
     return [
         row(

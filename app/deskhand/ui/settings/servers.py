@@ -13,7 +13,7 @@ from deskhand.ui.session import Session
 from deskhand.ui.settings.errand import Errand
 from deskhand.ui.settings.page import Page, note, optional_group, setting
 
-_EXAMPLE = '{"mcpServers": {"time": {"command": "python", "args": ["-m", "mcp_server_time"]}}}'
+_EXAMPLE = '{"mcpServers": {"time": {"command": "uvx", "args": ["mcp-server-time"]}}}'
 
 
 class ServersPage(Page):
@@ -30,7 +30,8 @@ class ServersPage(Page):
             "A local server runs in the sandbox, with only what you allow."
         )
         how = tr(
-            "Paste its mcpServers JSON. Write a secret as {example}, and save it under Secrets.",
+            "Paste its mcpServers JSON. Write a secret as {example}, and save it under Secrets. To grant "
+            'more, add "read" or "write" with a list of folders, or "network": true.',
             example="${NAME}",
         )
         self.fill(

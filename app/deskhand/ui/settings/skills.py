@@ -72,7 +72,7 @@ class SkillsPage(Page):
         for skill in skills[:_MOST_SHOWN]:
             groups[skill.manifest.group].append(self._line(skill, skill.name in enabled))
         broken = [
-            setting(folder.name, shorten(problem, 600), picture("error"), self._folder_tool(folder))
+            setting(folder.name, shorten(problem, 600), picture("error"), *self._folder_tools(folder))
             for folder, problem in snapshot.problems.items()
         ]
         hidden = len(skills) - _MOST_SHOWN
@@ -84,8 +84,11 @@ class SkillsPage(Page):
             *([] if skills else [note(tr("Nothing found"))]),
         )
 
-    def _folder_tool(self, folder: Path) -> Item:
-        return tool("folder", tr("Show in folder"), partial(open_path, self, folder))
+    def _folder_tools(self, folder: Path) -> list[Item]:
+        return [
+            tool("folder", tr("Show in folder"), partial(open_path, self, folder)),
+            tool("trash", tr("Remove {name}", name=folder.name), partial(self._remove, folder.name)),
+        ]
 
     def _line(self, skill: Skill, on: bool) -> Item:
         title = title_of(skill.name)
