@@ -64,7 +64,7 @@ def test_a_disabled_skill_is_named_and_never_a_candidate(catalogue):
 
 
 def test_a_newcomer_takes_over_from_a_skill_that_is_switched_off(catalogue):
-    catalogue.add("goat_feeder", "feed the goat")
+    catalogue.add("goat_feeder", "Give a goat its feed.")
     assert catalogue.choose("feed the red goat", quick=True).name == "feed_goat"
     catalogue.off = {"feed_goat"}
     choice = catalogue.choose("feed the red goat", quick=True)

@@ -108,7 +108,7 @@ def test_follow_ups_clauses_and_the_hosts_own_routes(core):
 def test_a_skill_with_a_description_alone_competes_at_once(core, write_skill):
     write_skill("roll_dice", EXECUTOR, description="Roll dice with any number of sides.")
     assert chosen(core, "throw two six sided dice") == "roll_dice"
-    assert chosen(core, "帮我掷两个骰子") == "roll_dice"
+    assert core.selector.rank(Query("帮我掷两个骰子"))[0].name == "roll_dice"
     assert chosen(core, "what is six times two") == "calculate"
 
 

@@ -19,7 +19,10 @@ _KEYWORDS = 0.95
 _UNRELATED = 0.53
 """The multilingual embedder's cosine for texts that have nothing in common."""
 
-_ENGLISH_SLOPE = 2.0
+_BOTH_CHINESE = 1.6
+_ACROSS_LANGUAGES = 2.6
+"""The further weight of the multilingual embedder where it stands in for the English one, and for keywords."""
+
 _KEYWORDS_ALONE = 3.0
 _EXAMPLES = 0.5
 _NOT_WHEN = 0.5
@@ -54,7 +57,9 @@ def _keywords(manifest: Manifest) -> Hashes:
 def _meaning(texts: Floats, request: Floats) -> Floats:
     """About 0 for unrelated texts. Where either is Chinese, the multilingual embedder speaks for both."""
     multilingual, english = texts[:, 0] @ request[0] - _UNRELATED, texts[:, 1] @ request[1]
-    meaning: Floats = multilingual + _ENGLISH * np.where(english, english, _ENGLISH_SLOPE * multilingual)
+    across = texts[:, 1].any(axis=1) != request[1].any()
+    stand_in = np.where(across, _ACROSS_LANGUAGES, _BOTH_CHINESE).astype(np.float32) * multilingual
+    meaning: Floats = multilingual + np.where(english, _ENGLISH * english, stand_in)
     return meaning
 
 

@@ -55,11 +55,10 @@ class Index:
         cancel: threading.Event | None,
     ) -> None:
         self.embeddings = embeddings
-        manifests = {
-            skill.name: skill.manifest for skill in sorted(skills, key=lambda s: s.source != "builtin")
-        }
+        in_order = [skill.manifest for skill in sorted(skills, key=lambda s: s.source != "builtin")]
+        manifests = {manifest.name: manifest for manifest in drafting.with_drafts(in_order)}
         lessons = _lessons((host_routes() | manifests).items())
-        taught = {lesson.route for lesson in lessons}
+        self._taught = taught = {lesson.route for lesson in lessons}
         self.corrected = {
             wording.Wording(correction.text, correction.attached): correction.skill or CHAT
             for correction in corrections[-_MOST_CORRECTIONS:]
@@ -68,10 +67,11 @@ class Index:
         lessons += [Lesson(asked, route, corrected=True) for asked, route in self.corrected.items()]
         self.head = Head(lessons, embeddings, cancel)
 
+        # The head weighs an example against every other route's. Likeness alone would credit "tomorrow at 3".
         described = [
-            manifest.model_copy(update={"examples": manifest.examples[:_PLENTY]})
-            for manifest in drafting.with_drafts(list(manifests.values()))
-            if len(manifest.examples) < _PLENTY or manifest.name not in taught
+            manifest.model_copy(update={"examples": [] if name in taught else manifest.examples[:_PLENTY]})
+            for name, manifest in manifests.items()
+            if len(manifest.examples) < _PLENTY or name not in taught
         ]
         self._descriptions = (
             Descriptions(described, built_in(skills), embeddings, cancel) if described else None
@@ -95,14 +95,19 @@ class Index:
         by_route = dict(zip(self.head.routes, scores.tolist(), strict=True))
         rivals = {route for route in by_route if route in enabled}.difference(names)
         hosts = {route for route in by_route if route.startswith(HOST) and route != UNSUPPORTED}
+        rival = max((by_route[route] for route in rivals), default=0)
         against = partial(
             odds.newcomer_odds,
             newcomers=len(names),
-            skill=max((by_route[route] for route in rivals), default=0),
+            skill=rival,
             familiarity=self.head.familiarity(embedding, rivals | hosts),
         )
         match = described.match(request, embedding)
-        match[[name not in enabled for name in names]] -= _SWITCHED_OFF
+        for row, name in enumerate(names):
+            if name in self._taught:
+                match[row] = odds.with_examples(match[row], by_route[name], rival)
+            if name not in enabled:
+                match[row] -= _SWITCHED_OFF
         return odds.shares(request, described.manifests, match, against, opinion)
 
 

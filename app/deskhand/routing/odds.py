@@ -21,6 +21,9 @@ _LEADERS = 5
 _SHARPNESS = 16.0
 _MISSING_NUMBER = 0.2
 _RIVAL = 0.25
+_SURE_RIVAL = 0.45
+"""Past this score, the head has recognised the request: "remind me about the meeting" books no room."""
+
 _UNSURE = 2.5
 """Log-odds nearer to even than this are worth a model call."""
 
@@ -29,12 +32,17 @@ _NUMBER = re.compile(r"\d[\d,.]*")
 
 def _crowd(count: int) -> float:
     """The more descriptions there are, the better the best of them matches by chance."""
-    return 0.5 * math.log(count / 20)
+    return 0.5 * math.log(max(count / 20, 1))
 
 
 def tool_odds(match: float, tools: int) -> float:
     """The log-odds that the best of some tools fits, when nothing else is on offer."""
-    return 7 * (match - 0.68) + (2.3 - max(_crowd(tools), 0) if tools > 1 else 0)
+    return 7 * (match - 0.68) + (2.3 - _crowd(tools) if tools > 1 else 0)
+
+
+def with_examples(match: float, own: float, skill: float) -> float:
+    """The match of a described skill that the head knows too, from its `own` score and the best rival's."""
+    return 0.7 * match + 1.6 * own - 0.2 * skill + 0.03
 
 
 def newcomer_odds(match: float, newcomers: int, skill: float, familiarity: float) -> float:
@@ -43,7 +51,8 @@ def newcomer_odds(match: float, newcomers: int, skill: float, familiarity: float
     `skill` is the head's best score for a skill. Its score for `unsupported` is no rival: that is what
     requests for a newcomer look like.
     """
-    return 11 * match - 2.2 * skill - 23 * (familiarity - 0.8) - 6.6 - _crowd(newcomers)
+    rivalry = 2.2 * skill + 20 * max(skill - _SURE_RIVAL, 0)
+    return 11 * match - rivalry - 23 * (familiarity - 0.8) - 6.6 - _crowd(newcomers)
 
 
 def _missing_numbers(request: str, manifest: Manifest) -> int:
