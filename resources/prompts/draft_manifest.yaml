@@ -2,12 +2,10 @@
 # question at a time.
 system:
   use_when: Say in one sentence what the user asks for when this tool is the right one.
-  not_when: List three related things that this tool does not do.
   examples: Write six different things that a user might ask an assistant which has this tool, one on each line.
 shots:
   - tool: Find where a parcel is.
     use_when: The user asks where a parcel or an order is, or when it will arrive.
-    not_when: Sending a parcel, postage prices, or the status of a flight.
     examples: |-
       where is my package
       Has order 88213 left the depot yet?
@@ -17,7 +15,6 @@ shots:
       is my delivery coming today
   - tool: Diagnose problems with house plants and suggest care.
     use_when: The user describes a sick house plant, or asks how to care for one.
-    not_when: Naming a plant from a photo, buying plants, or illness in pets.
     examples: |-
       why are my monstera's leaves turning yellow
       How often should I water a cactus?
@@ -27,7 +24,6 @@ shots:
       does a snake plant need more light
   - tool: Give the steps for a cocktail.
     use_when: The user asks how to mix a drink, or what goes into one.
-    not_when: Food recipes, finding a bar, or choosing a wine.
     examples: |-
       how do I make a mojito
       What goes into a negroni?

@@ -122,8 +122,10 @@ def test_a_skill_that_would_take_others_requests_is_found_out(core, deskhand, so
 
 
 @pytest.mark.model
-def test_the_model_drafts_the_lines_that_routing_reads(deskhand, source):
+def test_the_model_drafts_the_lines_that_routing_reads(core, deskhand, source):
     folder = source("tune_guitar", description="Give the notes for tuning a guitar.")
     status, lines = deskhand("skills", "check", folder, "--draft")
     assert status == 0 and "guitar" in lines["use_when"] and "guitar" in lines["examples"][0]
-    assert lines["not_when"]
+    assert any(
+        skill.manifest.description in lines["not_when"] for skill in core.registry.snapshot.skills.values()
+    )

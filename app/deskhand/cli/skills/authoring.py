@@ -33,7 +33,7 @@ def _check(core: Core, args: Namespace) -> int:
 
     folder, front = checking.folder_of(core, args.skill), Terminal(yes=args.yes).front
     if args.draft:
-        lines = drafting.draft(core.models.llm, read_manifest(folder), front.cancel)
+        lines = drafting.draft(core, read_manifest(folder), front.cancel)
         written = yaml.safe_dump(lines, allow_unicode=True, sort_keys=False, width=200)
         return show(
             args, lines, f"# Model-written: correct these, then copy them into skill.yaml.\n{written}"
