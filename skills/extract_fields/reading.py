@@ -38,7 +38,8 @@ def _passage(text: str, fields: list[str]) -> str:
     wanted = set(keywords(" ".join(fields)))
     parts = [text[start:end] for start, end in grouped(text, 40)]
     order = sorted(range(len(parts)), key=lambda at: (at > 2, -len(wanted.intersection(keywords(parts[at])))))
-    chosen, length = [], 0
+    chosen: list[int] = []
+    length = 0
     for at in order:
         if (length := length + length_of(parts[at])) > _BUDGET and chosen:
             break

@@ -136,7 +136,7 @@ def _usual_axis(reader: Reader, parts: Parts, kind: str) -> Group:
         and (column.is_calendar or (column is table[0] and len(table) > 1))
     ]
     timed = table.dates + [column for column in numbers if column.is_calendar]
-    by_label = kind in ("bar", "pie") and not parts.has("trend")
+    by_label = (kind in ("bar", "pie") or parts.ranks) and not parts.has("trend")
     options = (labels + timed if by_label else timed + labels) + numbers
     return Group(options[0] if options else table.position)
 

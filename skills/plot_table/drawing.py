@@ -5,6 +5,7 @@ import unicodedata
 from datetime import date
 from itertools import pairwise
 from pathlib import Path
+from typing import Any
 
 from .fonts import families  # before matplotlib, whose start it shortens
 
@@ -20,7 +21,7 @@ from .series import Chart
 
 _COLOURS = ["#12806a", "#e08a2e", "#3f72b5", "#c4504a", "#8462ad", "#7aa63c", "#c9679f", "#8b9491"]
 _TEXT, _MUTED, _LINE = "#1c2321", "#646e6b", "#e0e4e2"
-_STYLE = {
+_STYLE: Any = {
     "text.parse_math": False,  # $5 and $10 is no formula
     "text.color": _TEXT,
     "font.size": 11,
@@ -60,7 +61,7 @@ def draw(chart: Chart, file: Path) -> bool:
         axes = figure.subplots()
         {"bar": _bars, "pie": _pie, "histogram": _histogram}.get(chart.kind, _points)(axes, chart)
         if len(chart.series) > 1:
-            handles = axes.containers or axes.lines
+            handles: Any = axes.containers or axes.lines
             figure.legend(handles, list(map(_short, chart.series)), loc="outside lower center", ncols=4)
         figure.savefig(file, pil_kwargs={"compress_level": 3})
     return complete

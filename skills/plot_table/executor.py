@@ -23,6 +23,7 @@ def run(args: Json, ctx: Context) -> Json:
     rows = book.db.sql(sql).fetchall()
     if not rows:
         raise SkillError("nothing_to_draw", book.say("no_rows", query.title(book.say)), "question")
+    book.note_columns([field.column for field in reader.fields if field.sql in sql])
     chart = chart_of(chooser.kind, query, rows, book.say)
     chart.title = next(reversed(_TITLE.findall(question)), chart.title)
 
@@ -36,5 +37,5 @@ def run(args: Json, ctx: Context) -> Json:
         "files": [{"path": changes.create(ctx, picture)}],
         "query": sql,
         "points": [list(map(cell_as_json, row)) for row in rows[:_POINTS_GIVEN]],
-        "notes": [*book.notes_on(reader, sql), *chart.notes, *[book.say("no_font")] * (not has_font)],
+        "notes": [*book.notes, *chart.notes, *[book.say("no_font")] * (not has_font)],
     }

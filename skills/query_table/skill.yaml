@@ -30,6 +30,7 @@ parameters:
 returns:
   type: object
   properties:
+    title: {type: string, description: What was worked out}
     columns: {type: array, items: {type: string}}
     rows: {type: array, items: {type: array}}
     row_count: {type: integer, description: "Of the whole result; rows holds up to 300,000 cells"}

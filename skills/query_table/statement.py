@@ -12,6 +12,7 @@ from deskhand.sdk.tables.columns import Column
 from deskhand.sdk.tables.sql import identifier
 
 _MOST_CELLS = 300_000
+_LONGEST = 2000
 
 
 @dataclass(frozen=True)
@@ -29,12 +30,16 @@ def fetch(db: duckdb.DuckDBPyConnection, sql: str) -> Result:
     return Result(relation.columns, rows, len(rows) if len(rows) < most else relation.shape[0])
 
 
-def is_sql(text: str) -> bool:
-    """ "Select the orders from Leeds" parses too, but reads no table of ours and has none of SQL's signs."""
+def typed_in(question: str) -> str | None:
+    """The SQL that a request ends in. "Select orders from Leeds" parses too, but has none of SQL's signs."""
+    found = re.search(r"(?is)\b(?:with \w+ as ?\(\s*)?select\s.*\sfrom\s.*", question[:_LONGEST])
+    if not found or not re.search(r"(?i)[*(=]|\bfrom data\b", found[0]):
+        return None
     try:
-        return len(duckdb.extract_statements(text)) == 1 and bool(re.search(r"(?i)[*(=]|\bfrom data\b", text))
-    except duckdb.Error:
-        return False
+        duckdb.extract_statements(sql := found[0].rstrip("`?"))
+    except duckdb.ParserException:
+        return None
+    return sql
 
 
 def _invalid(message: str) -> SkillError:
@@ -59,7 +64,7 @@ def run(book: Book, sql: str) -> Result:
                 rf"(?i)(?:m(?:in|ax)\(|order by ){name}|{name}\s*(?:<(?!>)|>|between)", sql
             ):
                 raise column.problem
-        book.notes += [note for column in columns if _names(sql, column.name) for note in column.notes]
+        book.note_columns([column for column in columns if _names(sql, column.name)])
         return fetch(book.db, sql)
     except duckdb.PermissionException:
         raise _invalid("The query may read only the file that it was given.") from None

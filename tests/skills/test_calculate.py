@@ -1,9 +1,9 @@
 from fractions import Fraction
 
 import pytest
-from skills.calculate import executor
 
 from deskhand.sdk import SkillError
+from skills.calculate import executor
 
 RESULTS = {
     "409.5": ["17.5% of 2340", "what is 17.5 percent of 2,340?", "2340的17.5%", "2340 * 17.5%", "2340的百分之十七点五是多少"],
@@ -17,6 +17,9 @@ RESULTS = {
     "4": ["average of 2, 4 and 6", "max(1,4,3)", "2、4和6的平均数", "14 mod 5", "14 % 5", "log(10000)", "round(3.5)", "2 1/2 + 1½"],
     "1": ["1/3 * 3", "sin(90°)", "ln(e)", "cos 0", "007 - 6"],
     "-2": ["cube root of -8", "negative five plus three", "-2^2 + 2"],
+    "1500": ["sum 1,200 and 300", "1.499,5 + 0,5", "1 000 + 500", "1.5k", "5000的三成", "七五折 2000"],
+    "2.68": ["round 2.675 to 2 decimal places", "2.675保留两位小数"],
+    "10": ["5 choose 2", "average of 5 10 15", "split $30 three ways"],
     "0.333333333333333": ["1/3"],
     "1.4142135623731": ["sqrt(2)"],
     "1267650600228229401496703205376": ["2^100"],

@@ -2,6 +2,7 @@ import random
 
 from hypothesis import given, settings
 from hypothesis import strategies as st
+
 from skills.compare_texts.alignment import differences
 
 

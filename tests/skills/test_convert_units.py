@@ -1,7 +1,7 @@
 import pytest
-from skills.convert_units import executor
 
 from deskhand.sdk import SkillError
+from skills.convert_units import executor
 
 CASES = {
     ("5 miles", "km"): "8.04672",
@@ -35,6 +35,10 @@ CASES = {
     ("180 degrees", "radians"): "3.141593",
     ("Ten Pounds", "KG"): "4.5359237",
     ("3 kWh", "MJ"): "10.8",
+    ("1 acre", "m2"): "4046.8564224",
+    ("2000 calories", "kJ"): "8368",
+    ("10k", "miles"): "6.213712",
+    ("5 Nm", "ft-lb"): "3.687811",
     ("a year", "months"): "12",
 }
 

@@ -5,9 +5,9 @@ import pytest
 from PIL import Image
 from reportlab.lib.utils import ImageReader
 from reportlab.pdfgen.canvas import Canvas
-from skills.edit_pdf import pages
 
 from deskhand.events import Frontend
+from skills.edit_pdf import pages
 
 
 @pytest.fixture
@@ -80,8 +80,21 @@ def test_missing_and_bad_input(run, make, tmp_path):
 
 
 def test_pages_as_people_name_them():
-    named = {"first 2": [1, 2], "the last two pages": [4, 5], "odd": [1, 3, 5], "第2页到第3页": [2, 3], "最后一页": [5]}
+    named = {
+        "first 2": [1, 2],
+        "the last two pages": [4, 5],
+        "odd": [1, 3, 5],
+        "第2页到第3页": [2, 3],
+        "最后一页": [5],
+    }
     named |= {"前三页": [1, 2, 3], "first and last": [1, 5], "the second page": [2], "pages 1 and 4": [1, 4]}
+    named |= {"second to last": [4], "all but the last": [1, 2, 3, 4], "from page 4 on": [4, 5]}
     assert {words: pages.select(words, 5) for words in named} == named
+    assert pages.parts("into 2 parts", 3) == pages.parts("before page 3", 3) == [[1, 2], [3]]
     assert pages.parts("", 2) == [[1], [2]]
-    assert pages.parts("after page 2", 4) == pages.parts("1-2, 3-4", 4) == pages.parts("每两页", 4) == [[1, 2], [3, 4]]
+    assert (
+        pages.parts("after page 2", 4)
+        == pages.parts("1-2, 3-4", 4)
+        == pages.parts("每两页", 4)
+        == [[1, 2], [3, 4]]
+    )

@@ -1,6 +1,7 @@
 from types import SimpleNamespace
 
 import pytest
+
 from skills.extract_fields import executor
 
 LETTER = """Write to ana.li@example.org or call +44 20 7946 0958, (212) 555-0134 or 13812345678.
@@ -9,7 +10,9 @@ It may cost $1,250.50, or 980,00 €. See https://example.org/terms."""
 
 
 def test_parsers_need_no_model(run):
-    data = run("extract_fields", texts=[LETTER], fields=["emails", "phone numbers", "dates", "金额", "links"]).data
+    data = run(
+        "extract_fields", texts=[LETTER], fields=["emails and phone numbers", "dates", "金额", "links"]
+    ).data
     assert [value for _, value in data["rows"]] == [
         *["ana.li@example.org", "+44 20 7946 0958", "(212) 555-0134", "13812345678"],
         *["3 March 2025", "2025-04-01", "2025年5月6日", "12,000元", "$1,250.50", "980,00 €"],
@@ -23,20 +26,27 @@ def test_many_files_give_one_table(run, tmp_path):
         (tmp_path / f"{number}.txt").write_text(text)
     files = [str(tmp_path / "1.txt"), str(tmp_path / "2.txt")]
     data = run("extract_fields", texts=files, fields=["invoice number", "due date", "total", "email"]).data
-    assert data["rows"] == [["1.txt", "A-1", "2025-02-01", "$10", None], ["2.txt", "A-2", "2025-02-02", "$20", None]]
+    assert data["rows"] == [
+        ["1.txt", "A-1", "2025-02-01", "$10", None],
+        ["2.txt", "A-2", "2025-02-02", "$20", None],
+    ]
     assert data["missing"] == ["email"]
 
 
 def test_what_the_model_makes_up_is_dropped():
     answer = {"vendor": "northwind  paper", "buyer": "Acme"}
-    ctx = SimpleNamespace(context={"timezone": "UTC"}, progress=lambda *_: None, generate=lambda *_, **__: answer)
+    ctx = SimpleNamespace(
+        context={"timezone": "UTC"}, progress=lambda *_: None, generate=lambda *_, **__: answer
+    )
     data = executor.run({"texts": ["Sold by Northwind Paper."], "fields": ["vendor", "buyer"]}, ctx)
     assert (data["rows"], data["missing"]) == ([["vendor", "Northwind Paper"]], ["buyer"])
 
 
 @pytest.mark.model
 def test_the_model_finds_a_field_without_a_label(run):
-    data = run("extract_fields", texts=["The meeting takes place in the city of Lisbon."], fields=["city"]).data
+    data = run(
+        "extract_fields", texts=["The meeting takes place in the city of Lisbon."], fields=["city"]
+    ).data
     assert data["rows"] == [["Lisbon"]]
 
 

@@ -2,6 +2,7 @@ from datetime import UTC, datetime
 from types import SimpleNamespace
 
 import pytest
+
 from skills.get_datetime import executor
 
 
@@ -33,7 +34,10 @@ def test_places_by_many_names():
 
 
 def test_the_time_elsewhere_says_how_far_ahead_it_is():
-    assert ask(place="Tokyo")["answer"] == "Tuesday 4 March 2025, 23:20 in Tokyo (UTC+09:00), 9 hours ahead of you"
+    assert (
+        ask(place="Tokyo")["answer"]
+        == "Tuesday 4 March 2025, 23:20 in Tokyo (UTC+09:00), 9 hours ahead of you"
+    )
     assert "比本地快 8 小时" in ask("zh", place="上海")["answer"]
 
 
@@ -51,6 +55,8 @@ def test_a_time_in_one_place_as_that_of_another():
         ({"date": "Christmas"}, 296),
         ({"date": "45 days from now"}, 45),
         ({"date": "1 March 2024"}, -368),
+        ({"date": "90 days after 1 March"}, 87),
+        ({"date": "清明节"}, 31),
         ({"end_date": "March 14"}, 10),
         ({"date": "1 Feb", "end_date": "1 April"}, 59),
         ({"date": "1 Feb", "end_date": "1 March 2024"}, 29),

@@ -113,9 +113,9 @@ staff:
     how many departments are there: select count(distinct Department) from t
     average salary in Legal:
     how many employees quit:
-  open:
     how many women are there: select count(*) from t where Gender = 'F'
     average age of the men: select avg(Age) from t where Gender = 'M'
+  open:
     how many colleagues are in HR: select count(*) from t where Department = 'HR'
     how many people joined in 2019: select count(*) from t where year(HireDate) = 2019
     average remuneration by team: select Department, avg(annual_salary) from t group by 1

@@ -4,9 +4,13 @@ import csv
 import random
 from datetime import date, timedelta
 from pathlib import Path
+from types import SimpleNamespace
 
 import duckdb
 import yaml
+
+from deskhand.sdk import SkillError
+from deskhand.sdk.language import language_of
 
 NOW = "2025-07-15T10:00:00+00:00"
 QUESTIONS = yaml.safe_load(Path(__file__).with_name("table_questions.yaml").read_text("utf-8"))
@@ -47,3 +51,16 @@ def is_right(rows, path, sql):
         wanted = [_cells(row) for row in db.sql(sql).fetchall()]
     given = [_cells(row) for row in rows]
     return len(wanted) == len(given) and all(any(row <= other for other in given) for row in wanted)
+
+
+def context(scratch, question="", generate=None):
+    """For calling an executor without the sandbox. By default there is no model."""
+
+    def no_model(*_, **__):
+        raise SkillError("no_model", "There is no model.")
+
+    def keep(service, operations):
+        return [{"path": operation["source"]} for operation in operations]
+
+    fields = {"now": NOW, "timezone": "UTC", "language": language_of(question)}
+    return SimpleNamespace(scratch=scratch, context=fields, generate=generate or no_model, request=keep)

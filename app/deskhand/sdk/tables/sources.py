@@ -131,7 +131,7 @@ def _workbook(path: Path, mark_numbers: bool) -> list[Source]:
             sheet = opened[name] = opened.get(name) or book.get_sheet_by_name(
                 name, load_merged_cells=has_merges
             )
-        if sheet.start is None:
+        if sheet.start is None or sheet.end is None:
             return
         within(sheet.height * sheet.width, MAX_CELLS, path.name, "cells")
         # A label that is merged down several rows belongs to each of them.

@@ -65,14 +65,14 @@ def write_sheets(path: Path, sheets: Iterable[tuple[str, Sequence[str], Rows]]) 
                         )
 
 
-def _write_cell(sheet: Any, row: int, column: int, cell: Any, formats: dict[type, Any]) -> int:
+def _write_cell(sheet: Any, row: int, column: int, cell: Any, formats: dict[Any, Any]) -> int:
     """Gives XlsxWriter's status, which is 0 unless the cell was dropped or cut."""
     if cell is None or cell == "":
         return 0
     if isinstance(cell, bool):
         return int(sheet.write_boolean(row, column, cell))
     # A spreadsheet keeps fifteen digits of a number.
-    if isinstance(cell, float) or (isinstance(cell, int | Decimal) and abs(cell) < 10**15):
+    if isinstance(cell, float) or (isinstance(cell, int | Decimal) and -(10**15) < cell < 10**15):
         return int(sheet.write_number(row, column, cell))
     if type(cell) in formats:
         return int(sheet.write_datetime(row, column, cell, formats[type(cell)]))

@@ -6,6 +6,7 @@ from functools import reduce
 from pathlib import Path
 
 from deskhand.sdk import Context, Json, SkillError, dates
+from deskhand.sdk.reading.document import within
 from deskhand.sdk.tables.asking.fields import Fields
 from deskhand.sdk.tables.asking.guessing import Guesser
 from deskhand.sdk.tables.asking.lexicon import Lexicon
@@ -14,6 +15,7 @@ from deskhand.sdk.tables.asking.parts import Parts, gather
 from deskhand.sdk.tables.asking.query import Query
 from deskhand.sdk.tables.asking.reader import Reader
 from deskhand.sdk.tables.asking.words import WORDING, Labels, holds, phrases, stems
+from deskhand.sdk.tables.columns import Column
 from deskhand.sdk.tables.layout import Layout, find_layout
 from deskhand.sdk.tables.loading import Table, connect, load
 from deskhand.sdk.tables.sources import Source, sources
@@ -31,9 +33,9 @@ class Book:
         self._args, self._ctx, self.path = args, ctx, Path(args["path"])
         self.say = Labels(ctx.context.get("language") or "en")
         self.notes: list[str] = []
-        self.question = re.sub(
-            rf"(?i)\S*{re.escape(self.path.name)}", " ", args.get("question", "")[:_LONGEST_QUESTION]
-        )
+        self._title = self.path.stem
+        within(len(args.get("question", "")), _LONGEST_QUESTION, "The question", "characters")
+        self.question = re.sub(rf"(?i)\S*{re.escape(self.path.name)}", " ", args.get("question", ""))
         found = [(source, find_layout(source)) for source in sources(self.path, mark_numbers=True)]
         self.sheets = {source.name: (source, layout) for source, layout in found if layout}
         if not self.sheets:
@@ -103,7 +105,7 @@ class Book:
 
     def open(self) -> Reader:
         sheet = self.sheet(self.question)
-        self._title = f"{self.path.stem} {sheet}" if sheet != self.path.stem else sheet
+        self._title += f" {sheet}" if sheet != self._title else ""
         fields = Fields(self.db, self.load("data", sheet).columns)
         return Reader(fields, self.question, dates.clock(self._ctx.context), self.say, notes=self.notes)
 
@@ -112,8 +114,9 @@ class Book:
         meaning = self._args.get("meaning", "")
         lexicon = Lexicon(reader.fields, self._title, f"{reader.question} {meaning}", drawing=drawing)
         answer = lexicon.read(meaning)
-        if meaning.lower().strip(" .!。") in phrases(WORDING["columns"]["yes"]):
-            reader.has_agreed = True
+        replies = {word: reply for reply in ("yes", "no") for word in phrases(WORDING["columns"][reply])}
+        if reply := replies.get(meaning.lower().strip(" .!。")):
+            reader.agrees = reply == "yes"
         elif len(answer) > 1 and any(
             mark.kind in ("function", "rank", "most", "much", "list", "chart") for mark in answer
         ):
@@ -133,6 +136,5 @@ class Book:
 
         return reduce(amend, reader.question.splitlines(), Parts())
 
-    def notes_on(self, reader: Reader, sql: str) -> list[str]:
-        used = [column for column in reader.fields if column.sql in sql]
-        return [*self.notes, *(note for column in used for note in column.column.notes)]
+    def note_columns(self, used: list[Column]) -> None:
+        self.notes += [note for column in used for note in column.notes]

@@ -1,7 +1,7 @@
 """The words that code cannot place. The model picks from an enum of queries, or the user is asked."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from difflib import get_close_matches
 from typing import Any
@@ -13,7 +13,7 @@ from deskhand.sdk.tables.asking.marks import RANKING, Mark, Row
 from deskhand.sdk.tables.asking.query import Query
 from deskhand.sdk.tables.asking.reader import Reader
 from deskhand.sdk.tables.asking.spelling import by_spelling
-from deskhand.sdk.tables.asking.words import WORDING, stems
+from deskhand.sdk.tables.asking.words import WORDING, Key, stems
 from deskhand.sdk.tables.sql import literal
 
 _FEW = 3
@@ -22,6 +22,7 @@ _FEW = 3
 _CATEGORIES = 30
 _COLUMNS_SHOWN = 20
 _MOST_UNKNOWN = 5
+_FIVE_WORDS = {"type": "array", "items": {"type": "string", "maxLength": 20}, "minItems": 5, "maxItems": 5}
 
 Draft = Callable[[list[Mark]], Query]
 """Makes a query of the marks that are known."""
@@ -67,10 +68,10 @@ class Guesser:
             raise self._reader.doubt(
                 "unknown", [option.name for option in options or self._fields], mark.text
             )
-        if not self._reader.has_agreed and not self._is_synonym(mark, column):
-            names = [option.name for option in sorted(options, key=lambda option: option is not column)]
-            raise self._reader.doubt("guess", names, mark.text, column.name)
-        self._reader.notes.append(self._reader.say("took", mark.text, column.name))
+        # A word of `synonyms` that is still unknown is a kind of column that the table lacks.
+        names = [] if mark.source == "synonym" else [column.words, column.words[-1:], column.thing]
+        others = [option.name for option in options if option is not column]
+        self._confirm(mark, column.name, names, [column.name, *others])
         return [Mark("column", None, [column], mark.text, source="name")]
 
     def _slot(self, row: Row, mark: Mark) -> tuple[str, list[Field]] | None:
@@ -95,16 +96,20 @@ class Guesser:
         function = {"DESC": "max", "ASC": "min", "avg": "avg"}.get(operator.value, "sum")
         return f"SELECT {function}({{}})", self._fields.measures
 
-    def _is_synonym(self, mark: Mark, column: Field) -> bool:
-        """Made to pick a column, a small model takes the nearest even if none fits, and says yes to any pair.
+    def _confirm(self, mark: Mark, guess: str, names: Sequence[Key | None], choices: list[str]) -> None:
+        """Made to pick, a small model takes the nearest even if none fits, and says yes to any pair of words.
 
-        So it must come up with the column's name unprompted.
+        So it must come up with one of `names` as a synonym unprompted, or else the user must agree.
         """
-        if mark.source == "synonym":  # a kind of column that the table is known to lack
-            return False
-        schema = {"type": "array", "items": {"type": "string", "maxLength": 20}, "minItems": 5, "maxItems": 5}
-        words = self._generate(WORDING["prompts"]["synonyms"].format(word=mark.text), schema) or []
-        return any(stems(word) in (column.words, column.words[-1:], column.thing) for word in words if word)
+        reader = self._reader
+        if reader.agrees is False:
+            raise reader.doubt("unknown", choices, mark.text)
+        if not reader.agrees:
+            prompt = WORDING["prompts"]["synonyms"].format(word=mark.text)
+            synonyms = (self._generate(prompt, _FIVE_WORDS) or []) if names else []
+            if not any(stems(word) in names for word in synonyms if stems(word)):
+                raise reader.doubt("guess", choices, mark.text, guess)
+        reader.notes.append(reader.say("took", mark.text, guess))
 
     def _as_condition(self, row: Row, mark: Mark, draft: Draft) -> list[Mark]:
         """The model says whether the query lacks a condition, and which."""
@@ -125,12 +130,13 @@ class Guesser:
             return [Mark("much")] if selected[1:] and chosen.startswith("SELECT sum") else idle
         if self._reader.meanings:
             return self._reader.meanings.pop()
-        if column and label and len(column.labels) <= _FEW and mark.text.islower():
-            self._reader.notes.append(self._reader.say("took", mark.text, f"{column.name} = {label}"))
+        if column and label:
+            names = [stems(label)] if len(column.labels) <= _FEW else []
+            self._confirm(mark, f"{column.name} = {label}", names, column.labels)
             return [Mark("value", {column: [label]}, [column], mark.text)]
         labels = [label for text in self._fields.texts for label in text.labels]
         choices = column.labels if column and column.kind == "text" else []
-        close = get_close_matches(mark.text.title(), labels, 3, 0.7)
+        close = get_close_matches(mark.text.title(), labels, 3, 0.65)
         raise self._reader.doubt(
             "unknown", dict.fromkeys([*close, *choices]) or self._fields.names, mark.text
         )

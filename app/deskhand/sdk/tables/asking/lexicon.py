@@ -78,8 +78,14 @@ class Lexicon:
                 for label in column.labels or column.fetch(f"DISTINCT {column.sql}", quoted):
                     if len(label) < 200 and (column.kind == "text" or not re.search(r"\d", label)):
                         held[stems(label)][column].append(label)
-        for key, labels in held.items():
-            self._stemmed[key].append(Mark("value", dict(labels), list(labels), source="value"))
+        sexes = [[stems(word) for word in phrases(listed)] for listed in WORDING["columns"]["sexes"]]
+        for column in (column for column in self._fields.texts if len(column.labels) <= 4):
+            found = [[label for label in column.labels if stems(label) in words] for words in sexes]
+            for words, labels in zip(sexes, found, strict=True):
+                for word in words[1:] if all(found) else []:
+                    held[word][column] = labels
+        for key, columns in held.items():
+            self._stemmed[key].append(Mark("value", dict(columns), list(columns), source="value"))
 
     def read(self, line: str) -> list[Mark]:
         """Small words become the `links` of the next mark, and unknown words in a row become one mark."""

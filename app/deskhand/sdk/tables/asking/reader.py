@@ -19,8 +19,8 @@ class Reader:
     meanings: list[list[Mark]] = field(default_factory=list)
     """What the user has answered, for the first doubt that comes up."""
 
-    has_agreed: bool = False
-    """Whether they have said yes to the model's guess."""
+    agrees: bool | None = None
+    """Their yes or no to the model's guess."""
 
     notes: list[str] = field(default_factory=list)
 

@@ -1,0 +1,206 @@
+from decimal import Decimal
+
+import duckdb
+import pytest
+import xlsxwriter
+
+from deskhand.sdk import SkillError
+from skills.query_table import executor
+from tests.support.tables import QUESTIONS, context, is_right, make
+
+
+@pytest.fixture
+def ask(tmp_path):
+    def call(table, question="", generate=None, **more):
+        path = make(table, tmp_path) if isinstance(table, str) else table
+        return executor.run(
+            {"path": str(path), "question": question, **more}, context(tmp_path, question, generate)
+        )
+
+    return call
+
+
+@pytest.fixture
+def refusal(ask):
+    def call(*arguments, **more):
+        with pytest.raises(SkillError) as raised:
+            ask(*arguments, **more)
+        return raised.value
+
+    return call
+
+
+def picking(ending, synonyms=()):
+    """A model that picks the query with this ending, and knows these synonyms."""
+    return lambda prompt, schema, **_: (
+        next(q for q in schema["enum"] if q.endswith(ending)) if "enum" in schema else synonyms
+    )
+
+
+@pytest.mark.parametrize("table", [name for name in QUESTIONS if "plain" in QUESTIONS[name]])
+def test_code_alone_answers_plain_questions_or_refuses(ask, table, tmp_path):
+    path, faults = make(table, tmp_path), {}
+    for question, sql in QUESTIONS[table]["plain"].items():
+        try:
+            data = ask(path, question)
+            faults |= {} if sql and is_right(data["rows"], path, sql) else {question: data["query"]}
+        except SkillError as error:
+            faults |= {question: error.message} if sql else {}
+    assert faults == {}
+
+
+def test_how_many_rows(run, tmp_path):
+    path = tmp_path / "list.csv"
+    path.write_text("name,note\n" + "".join(f'p{n},"two\nlines"\n' for n in range(159)) + "\n")
+    data = run("query_table", path=str(path), question="how many rows?").data
+    assert (data["rows"], data["answer"]) == ([[159]], "Number of rows: **159**")
+    assert data["query"].startswith("SELECT count(*)")
+
+
+def test_a_million_rows_add_up_to_the_cent(run, tmp_path):
+    path = tmp_path / "large.csv"
+    cents = "(i * 7919 % 100000000)"
+    rows = f"SELECT ['a', 'b'][i % 2 + 1] AS kind, ({cents} * 0.01)::DECIMAL(12, 2) AS amount FROM range(1000000) t(i)"
+    duckdb.sql(rows).write_csv(str(path))
+    data = run("query_table", path=str(path), question="count and total amount for kind b").data
+    total = Decimal(sum(n * 7919 % 100_000_000 for n in range(1, 10**6, 2))) / 100
+    assert [Decimal(str(cell)) for cell in data["rows"][0]] == [500_000, total]
+
+
+def test_the_answer_says_what_was_worked_out(ask):
+    assert (
+        ask("bank", "how much did I spend on uber")["answer"]
+        == "Total Amount (Description = …uber…; Amount < 0): **24.00**"
+    )
+    assert (
+        ask("成绩表", "各班人数")["answer"]
+        == "各班级的行数:\n\n| 班级 | 行数 |\n| --- | --- |\n| 一班 | 4 |\n| 二班 | 4 |"
+    )
+    assert ask("orders", "total amount in 2019")["answer"].endswith("no row fits.")
+
+
+def test_a_month_without_a_year_is_found_in_the_data(ask, tmp_path):
+    (path := tmp_path / "old.csv").write_text("date,amount\n2019-08-03,5\n2019-09-01,7\n2020-08-31 23:59,1\n")
+    assert ask(path, "total in August")["rows"] == [[6]]
+    assert ask(path, "total in August 2020")["rows"] == [[1]]
+
+
+@pytest.mark.model
+def test_the_model_places_a_word_that_is_not_in_the_table(run, tmp_path):
+    path = make("staff", tmp_path)
+    data = run("query_table", path=str(path), question="average remuneration in HR", meaning="yes").data
+    assert is_right(data["rows"], path, "select avg(annual_salary) from t where Department = 'HR'")
+
+
+def test_a_value_that_the_model_picks_is_named(ask):
+    data = ask("orders", "how many orders are outstanding", picking("Status = 'Pending'", ["pending"]))
+    assert "\"Status\" = 'Pending'" in data["query"]
+    assert data["notes"] == ["I took “outstanding” to mean Status = Pending."]
+
+
+@pytest.mark.parametrize(
+    ("question", "ending"),
+    [
+        ("total amount for Atlantis", "Region = 'North'"),
+        ("total amount for Atlantis", ";"),
+        ("total amount for furniture", "Product = 'Office Chair'"),
+        ("how many urgent orders", ";"),
+        ("how many orders were returned", ";"),
+        ("average margin", "avg(Amount)"),
+        ("average fee", "avg(Amount)"),
+        ("how many urgent orders", "Status = 'Pending'"),
+    ],
+)
+def test_the_model_alone_cannot_drop_a_word_or_stretch_one(refusal, question, ending):
+    assert refusal("orders", question, picking(ending)).field in ("meaning", "question")
+
+
+def test_a_guessed_column_needs_a_synonym_or_the_users_word(ask, refusal):
+    question, model = "total amount by territory", picking("Region, ")
+    assert ask("orders", question, picking("Region, ", ["zone", "regions"]))["columns"][0] == "Region"
+    assert "Do you mean Region?" in refusal("orders", question, model).message
+    assert ask("orders", question, model, meaning="yes")["columns"][0] == "Region"
+    assert ask("orders", question, meaning="the customer")["columns"][0] == "Customer"
+
+
+def test_the_users_answer_stands_in_for_the_unknown_word(ask, refusal):
+    error = refusal("orders", "how many orders for Nord")
+    assert (error.code, error.field, error.expected[0]) == ("missing_argument", "meaning", "North")
+    assert "'North' OR" in ask("orders", "how many orders for Nord", meaning="North and East")["query"]
+    assert "max(" in ask("orders", "how many orders for Nord", meaning="the highest amount")["query"]
+
+
+def test_labels_and_names_stay_text_in_the_query(ask, tmp_path):
+    (path := tmp_path / "odd.csv").write_text('"the ""shop""",select\nO\'Neil,2\nOther,5\n')
+    assert ask(path, "total for O'Neil")["rows"] == [[2]]
+
+
+@pytest.fixture
+def workbook(tmp_path):
+    with xlsxwriter.Workbook(tmp_path / "shop.xlsx") as book:
+        sheets = {"Jan": [["item", "amount"], ["tea", 2]], "Feb": [["item", "amount"], ["tea", 30]]}
+        for name, rows in (sheets | {"Staff": [["name", "age"], ["Mia", 40]]}).items():
+            sheet = book.add_worksheet(name)
+            for number, row in enumerate(rows):
+                sheet.write_row(number, 0, row)
+    return tmp_path / "shop.xlsx"
+
+
+def test_the_sheet_is_the_one_named_or_the_one_that_fits(ask, refusal, workbook):
+    assert (
+        ask(workbook, "total amount in Feb")["rows"]
+        == ask(workbook, "total on the second sheet")["rows"]
+        == [[30]]
+    )
+    assert ask(workbook, "average age")["notes"] == ["This is from the sheet Staff. The others are Jan, Feb."]
+    assert refusal(workbook, "total amount").expected == ["Jan", "Feb"]
+    assert ask(workbook, sql="SELECT Jan.amount + Feb.amount FROM Jan JOIN Feb USING (item)")["rows"] == [
+        [32]
+    ]
+
+
+def test_sql_knows_the_table_as_data_and_by_the_files_name(ask):
+    assert ask("stock", sql="SELECT count(*) FROM data JOIN stock USING (SKU);")["rows"] == [[6]]
+
+
+def test_a_long_result_says_that_it_is_cut(ask):
+    data = ask("stock", sql="SELECT * FROM data, range(20000)")
+    assert (data["row_count"], len(data["rows"])) == (120_000, 50_000)
+    assert data["notes"] == ["Only the first 50,000 rows are in this result."]
+
+
+@pytest.mark.parametrize(
+    "sql",
+    [
+        "DELETE FROM data",
+        "SELECT 1; DROP TABLE data",
+        "COPY data TO '{folder}/copy.csv'",
+        "SELECT * FROM read_csv('{folder}/other.csv')",
+        "SELECT * FROM '{folder}/other.csv'",
+        "SELECT * FROM glob('{folder}/*')",
+        "SELECT nothing FROM data",
+        "SELEC",
+    ],
+)
+def test_sql_can_only_read_the_given_file(refusal, tmp_path, sql):
+    (tmp_path / "other.csv").write_text("a\n1\n")
+    assert refusal("stock", sql=sql.format(folder=tmp_path)).field == "sql"
+    assert not (tmp_path / "copy.csv").exists()
+
+
+def test_a_faulty_cell_stops_only_what_computes_with_its_column(ask, refusal, tmp_path):
+    (path := tmp_path / "a.csv").write_text("item,amount\na,9\nb,10\nc,about 3\n")
+    assert ask(path, "how many rows")["rows"] == [[3]]
+    for asked in (
+        {"question": "total amount"},
+        {"sql": "SELECT max(amount) FROM data"},
+        {"sql": "SELECT sum(amount) FROM data"},
+    ):
+        assert "“about 3” in row 4" in refusal(path, **asked).message
+
+
+def test_missing_arguments_and_a_damaged_file(run, tmp_path):
+    (path := tmp_path / "cut.xlsx").write_bytes(b"PK\x03\x04 and no more")
+    assert run("query_table", question="total").error["field"] == "path"
+    assert run("query_table", path=str(path)).error["field"] == "question"
+    assert run("query_table", path=str(path), question="total").error["code"] == "damaged_file"
