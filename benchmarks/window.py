@@ -5,6 +5,7 @@ import random
 import statistics
 import subprocess
 import sys
+import tempfile
 import time
 from concurrent.futures import ProcessPoolExecutor
 from contextlib import contextmanager
@@ -58,9 +59,9 @@ def fill(messages, calls):
     core.close()
 
 
-def _until_first_line(command):
+def _until_first_line(command, **variables):
     start = time.perf_counter()
-    with subprocess.Popen(command, stdout=subprocess.PIPE) as child:
+    with subprocess.Popen(command, stdout=subprocess.PIPE, env=os.environ | variables) as child:
         child.stdout.readline()
         seconds = time.perf_counter() - start
         child.stdout.read()
@@ -78,6 +79,9 @@ def start(runs):
         "4x, and 1 s",
         f"empty window: {empty:.2f} s",
     )
+    with tempfile.TemporaryDirectory() as home:
+        first = _until_first_line(commands[1], DESKHAND_HOME=home)
+    yield "The very first start, which makes the database", f"{first:.2f} s", "1 s", ""
     yield "`deskhand --help`", f"{usage:.2f} s", "0.2 s", ""
 
 

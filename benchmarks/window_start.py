@@ -14,7 +14,7 @@ def _report():
     if not any(window.isExposed() for window in QApplication.topLevelWindows()):
         QTimer.singleShot(1, _report)
         return
-    print(sum(os.times()[:2]), flush=True)
+    print("usable", flush=True)
     if "--stay" not in sys.argv:
         os._exit(0)
 

@@ -15,6 +15,8 @@ from deskhand.assistant.core import Core
 from deskhand.calls import Call
 from deskhand.events import CallChanged, Event, Frontend, Message, MessageSaved, TextWritten
 from deskhand.sdk import Json, SkillError
+from deskhand.ui.kit.controls import delay
+from deskhand.ui.kit.interpreter import release_memory
 from deskhand.ui.kit.language import tr
 from deskhand.ui.kit.tasks import Tasks
 from deskhand.ui.questions import Questions
@@ -70,6 +72,7 @@ class Jobs(QObject):
         self.waiting: list[Job] = []
         self._core, self._tasks, self._assistant = core, tasks, assistant
         self.questions = Questions(self, tasks)
+        self._tidy = delay(self, 500, lambda: tasks.run(self, release_memory))
         self._kept: list[Json] = []
 
     def submit(self, chat: int, title: str, work: Work, unsaved: Unsaved | None = None) -> None:
@@ -141,6 +144,7 @@ class Jobs(QObject):
             self.returned.emit(job.unsaved)
         if problem:
             self.failed.emit(problem)
+        self._tidy.start()
         self._advance()
 
     def _receive(self, job: Job, event: Event) -> None:

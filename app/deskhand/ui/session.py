@@ -19,6 +19,9 @@ if TYPE_CHECKING:
     from deskhand.engine.interface import ModelState
     from deskhand.registry.manifest import Skill
 
+_FIRST_PAINT_MS = 100
+"""Background imports would compete with the first paint for the interpreter."""
+
 
 class Session(QObject):
     """Heavy parts of the core are first touched in background work, never on the window's thread."""
@@ -48,7 +51,9 @@ class Session(QObject):
         QFileSystemWatcher([f"{core.database.path}-wal"], self).fileChanged.connect(self._written)
 
     def start(self) -> None:
-        self.tasks.run(self, self._prepare, failed=self.failed.emit)
+        delay(
+            self, _FIRST_PAINT_MS, lambda: self.tasks.run(self, self._prepare, failed=self.failed.emit)
+        ).start()
         self.jobs.resume()
 
     def _prepare(self) -> None:

@@ -50,7 +50,6 @@ class Shell(QObject):
 
     def start(self, quick: bool = False) -> None:
         self.summon(quick)
-        self._app.processEvents()  # Paint before background imports compete for the interpreter.
         self.session.start()
         self.reminders.check()
         if not quick and not self._settings.get("window.welcomed"):

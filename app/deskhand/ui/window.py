@@ -58,6 +58,7 @@ class MainWindow(QMainWindow):
         for keys, _, action in self._shortcuts():
             QShortcut(QKeySequence(keys), self).activated.connect(partial(action))
         self._restore()
+        self.pane.opened.connect(lambda: session.core.settings.set("window.chat", self.pane.chat))
 
     def _shortcuts(self) -> list[tuple[str, str, Action]]:
         def on_chat(action: Callable[[int], object]) -> Action:

@@ -86,7 +86,6 @@ class ChatPane(QWidget):
         self.conversation.open(chat, last)
         self._pages.setCurrentWidget(self.empty if chat is None else self.conversation)
         self.opened.emit()
-        self._core.settings.set("window.chat", chat)
 
     def _show_draft(self) -> None:
         self.composer.set(Draft.load(self._core, self.chat))

@@ -1,4 +1,4 @@
-"""Keeping Python's own pauses from stalling the window."""
+"""Tuning Python for a window that stays open all day."""
 
 import gc
 import sys
@@ -21,3 +21,11 @@ def keep_responsive() -> None:
 
     gc.callbacks.append(set_imports_aside)
     sys.setswitchinterval(_SWITCH_SECONDS)
+
+
+def release_memory() -> None:
+    """From a worker. glibc keeps what a long document needed, although it is free again."""
+    import ctypes
+
+    if sys.platform == "linux" and (trim := getattr(ctypes.CDLL(None), "malloc_trim", None)):
+        trim(0)
