@@ -2,6 +2,7 @@
 
 import re
 import threading
+from collections import Counter
 from collections.abc import Sequence
 
 import numpy as np
@@ -11,6 +12,7 @@ from deskhand.routing.caches import Floats
 from deskhand.routing.embeddings import Embeddings
 from deskhand.routing.keywords import Hashes, Vocabulary, word_parts
 from deskhand.routing.learning import unit
+from deskhand.sdk.terms import terms
 
 _ENGLISH = 0.8
 _KEYWORDS = 0.95
@@ -21,12 +23,14 @@ _UNRELATED = 0.53
 
 _BOTH_CHINESE = 1.6
 _ACROSS_LANGUAGES = 2.6
-"""The further weight of the multilingual embedder where it stands in for the English one, and for keywords."""
+"""The further weight of the multilingual embedder, as it stands in for the English one and keywords."""
 
 _KEYWORDS_ALONE = 3.0
 _EXAMPLES = 0.5
 _NOT_WHEN = 0.5
 _SMALL_GROUP = 20
+_SHARED_BY = 8
+_SHARE = 0.04
 _LONGEST = 600
 _JOINTS = re.compile(r"[_.\-]+|(?<=[a-z])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z])")
 
@@ -41,6 +45,14 @@ def _in_full(manifest: Manifest) -> str:
         for name, schema in list(manifest.properties.items())[:6]
     )
     return f"{_spelled_out(manifest.name)}: {manifest.description[:_LONGEST]}{''.join(parameters)}"
+
+
+def _without_boilerplate(manifests: Sequence[Manifest]) -> list[str]:
+    """Each description less the words that many of them share; nothing, if no word is that common."""
+    worded = [dict.fromkeys(terms(f"{_spelled_out(m.name)} {m.description[:_LONGEST]}")) for m in manifests]
+    counts = Counter(word for words in worded for word in words)
+    common = {word for word, count in counts.items() if count >= max(_SHARED_BY, _SHARE * len(manifests))}
+    return [" ".join(word for word in words if word not in common) for words in worded] if common else []
 
 
 def _uses(manifest: Manifest) -> list[str]:
@@ -78,8 +90,10 @@ class Descriptions:
             owners = [owner for owner, own in enumerate(texts) for _ in own]
             return embeddings.kept([text for own in texts for text in own], cancel), owners
 
-        pairs, _ = embedded([[m.description[:_LONGEST], _in_full(m)] for m in manifests])
-        self._vectors = unit(pairs[::2] + pairs[1::2])
+        views = [[m.description[:_LONGEST] for m in manifests], [_in_full(m) for m in manifests]]
+        if distinctive := _without_boilerplate(manifests):
+            views.append(distinctive)
+        self._vectors = unit(np.sum([embeddings.kept(texts, cancel) for texts in views], axis=0))
         self._uses = embedded([_uses(m) for m in manifests])
         self._exceptions = embedded([[m.not_when[:_LONGEST]] if m.not_when else [] for m in manifests])
         _, self._groups = np.unique([m.group for m in manifests], return_inverse=True)
