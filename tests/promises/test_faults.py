@@ -1,7 +1,6 @@
 """Faults as the whole product meets them. Each part's own are tested beside that part."""
 
 import json
-import os
 import shutil
 import subprocess
 import sys
@@ -21,7 +20,7 @@ UNSHARE = ["unshare", "--map-root-user", "--mount"]
 
 
 def can_mount():
-    mount = [*UNSHARE, "mount", "-t", "tmpfs", "none", "/tmp"]
+    mount = [*UNSHARE, "sh", "-c", '"$0" -V && mount -t tmpfs none /tmp', sys.executable]
     return shutil.which("unshare") and not subprocess.run(mount, capture_output=True).returncode
 
 
@@ -71,7 +70,9 @@ def test_a_full_disk_is_named_and_destroys_nothing(home):
     assert all(any(word in text for word in ("full", "No space", "Saved", "Copied")) for text in told), told
 
 
-@pytest.mark.parametrize("damage", [lambda data: data[: len(data) // 2], lambda data: os.urandom(len(data))])
+@pytest.mark.parametrize(
+    "damage", [lambda data: data[: len(data) // 2], lambda data: data[::-1]], ids=["cut", "garbled"]
+)
 def test_whatever_else_is_damaged_the_chats_stay_and_work_goes_on(home, tmp_path, damage):
     (tmp_path / "letter.txt").write_text("The ferry leaves at nine. " * 500)
 
