@@ -121,18 +121,31 @@ def await_descendants(pid: int) -> None:
     deadline = time.monotonic() + 2
     with suppress(ProcessLookupError):
         os.killpg(pid, 0)
-        while usage(pid).memory and time.monotonic() < deadline:
+        while any(map(_alive, _members(pid))) and time.monotonic() < deadline:
             time.sleep(0.002)
+
+
+def _members(group: int) -> Iterator[Path]:
+    for name in filter(str.isdecimal, os.listdir("/proc")):
+        with suppress(OSError):
+            if os.getpgid(int(name)) == group:
+                yield Path("/proc", name)
+
+
+def _alive(member: Path) -> bool:
+    """An orphan that has ended stays listed for as long as init leaves it."""
+    try:
+        return (member / "stat").read_bytes().rpartition(b")")[2].split()[0] not in (b"Z", b"X")
+    except OSError:
+        return False
 
 
 def usage(pid: int) -> Usage:
     processes = threads = memory = 0
     unlinked: dict[int, int] = {}
-    for member in filter(str.isdecimal, os.listdir("/proc")):
+    for member in _members(pid):
         with suppress(OSError):
-            if os.getpgid(int(member)) != pid:
-                continue
-            tasks = list(Path("/proc", member, "task").iterdir())
+            tasks = list((member / "task").iterdir())
             processes, threads = processes + 1, threads + len(tasks)
             # A thread that has ended shows neither memory nor descriptors, and the first may end alone.
             for task in tasks:
