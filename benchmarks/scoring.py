@@ -12,9 +12,10 @@ def call_right(case, name, arguments):
 
 
 def _object_fits(given, acceptable):
+    listed = {key: options if isinstance(options, list) else [options] for key, options in acceptable.items()}
     return given.keys() <= acceptable.keys() and all(
         any(_fits(given[key], option) for option in options) if key in given else "" in options
-        for key, options in acceptable.items()
+        for key, options in listed.items()
     )
 
 

@@ -12,6 +12,7 @@ examples:
   - {text: what are my biggest videos, arguments: {type: video, order: largest}}
   - {text: 哪个文件里提到了违约金, arguments: {content: 违约金}}
   - {text: find my tax return, arguments: {name: tax return}}
+  - {text: any slides I edited yesterday, arguments: {type: slides, when: yesterday}}
   - {text: 这个文件夹里都有哪些文件, attachments: [folder]}
 parameters:
   type: object

@@ -12,6 +12,7 @@ examples:
   - {text: 杭州明天下雨吗, arguments: {city: 杭州, day: 明天}}
   - {text: 今天外面冷不冷, arguments: {day: 今天}}
   - {text: 帮我看看哈尔滨的天气, arguments: {city: 哈尔滨}}
+  - {text: 那西安呢, arguments: {city: 西安}}
 parameters:
   type: object
   properties:

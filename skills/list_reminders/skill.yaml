@@ -12,7 +12,7 @@ examples:
   - {text: 我设了哪些提醒, arguments: {action: show}}
   - {text: 取消开会的提醒, arguments: {action: cancel, which: 开会}}
   - {text: "I took the pills, stop reminding me", arguments: {action: cancel, which: pills}}
-  - {text: is my timer still running, arguments: {action: show}}
+  - {text: cancel the 7am alarm, arguments: {action: cancel, which: 7am}}
   - 取消明天开会的提醒
 parameters:
   type: object

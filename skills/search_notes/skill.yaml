@@ -8,9 +8,9 @@ examples:
   - {text: "what's my locker code?", arguments: {action: find, query: locker code}}
   - {text: show all my notes, arguments: {action: find}}
   - {text: delete the note about the boiler, arguments: {action: delete, query: boiler}}
-  - {text: what did I note about Priya, arguments: {action: find, query: Priya}}
   - {text: 我之前记的房东电话是多少, arguments: {action: find, query: 房东电话}}
   - {text: 把停车位那条笔记删掉, arguments: {action: delete, query: 停车位}}
+  - {text: list my latest notes, arguments: {action: find}}
 parameters:
   type: object
   properties:

@@ -172,6 +172,16 @@ class TestSupport:
         filled = Filler(models).fill(skill({"genre": {"enum": ["Horror", "Comedy"]}}), query("a ghost film"))
         assert filled.arguments == ({"genre": "Horror"} if kept else {})
 
+    def test_a_choice_that_is_named_is_set_though_the_model_forgets_it(self):
+        properties = {"kind": {"enum": ["word", "pdf"]}, "holding": TEXT}
+        manifest = skill(
+            properties, shots={"pdf files on tax": {"kind": "pdf", "holding": "tax"}, "list": {}}
+        )
+        assert fill(manifest, "list my Word files", {}).arguments == {"kind": "word"}
+        assert fill(manifest, "files with the word lease", {"holding": "lease"}).arguments == {
+            "holding": "lease"
+        }
+
     def test_one_number_fills_one_field(self):
         manifest = skill({"hours": NUMBER, "people": NUMBER}, "people")
         assert fill(manifest, "a room for 4", {"hours": 4, "people": 4}).arguments == {"people": 4}
@@ -198,6 +208,14 @@ class TestSupport:
     )
     def test_a_faulty_copy_is_mended_from_the_request(self, words, written, meant):
         assert fill(WEATHER, words, {"city": written}).arguments == {"city": meant}
+
+    def test_the_grammar_bars_translation_and_numbers_that_are_not_there(self):
+        manifest = skill(
+            {"city": TEXT, "days": NUMBER}, shots={"Rome for 2 days": {"city": "Rome", "days": 2}}
+        )
+        models = ScriptedModels(values=[{}])
+        Filler(models).fill(manifest, query("看一下北京"))
+        assert models.prompts[0].schema["properties"] == {"city": TEXT | {"pattern": "^[^A-Za-z]*$"}}
 
     def test_a_part_of_an_address_is_no_destination(self):
         manifest = skill({"url": TEXT | {"format": "uri"}, "to": PLACE}, "url")
@@ -256,6 +274,11 @@ class TestDates:
             ("明天下午三点提醒我开会", ("明天下午", "开会"), ("明天下午三点", "开会")),
             ("提醒我明天交房租", ("下周", "明天交房租"), ("明天", "交房租")),
             ("tomorrow remind me to call Sam at 9", ("at 9", "call Sam"), ("tomorrow at 9", "call Sam")),
+            (
+                "tomorrow remind me to call Sam at 9",
+                ("tomorrow", "call Sam at 9"),
+                ("tomorrow at 9", "call Sam"),
+            ),
             ("at 5pm remind me to book Friday's train", ("at 5pm", "book Friday's train"), None),
             ("every Monday at 9am remind me to run", ("every Monday at 9am", "run"), None),
         ],
@@ -263,6 +286,12 @@ class TestDates:
     def test_a_copied_time_is_made_whole(self, words, written, meant):
         arguments = fill(REMINDER, words, dict(zip(("when", "text"), written, strict=True))).arguments
         assert (arguments["when"], arguments["text"]) == (meant or written)
+
+    def test_words_that_are_no_time_are_not_taken_for_one(self):
+        assert fill(WEATHER, "is it going to snow", {"day": "snow"}).arguments == {}
+        assert fill(WEATHER, "snow this weekend?", {"day": "this weekend"}).arguments == {
+            "day": "this weekend"
+        }
 
     def test_a_time_that_is_not_given_is_asked_for(self):
         filled = fill(REMINDER, "remind me to buy sun cream", {"when": "tomorrow", "text": "buy sun cream"})
@@ -273,6 +302,21 @@ class TestEarlierTurns:
     def test_a_result_is_saved_under_the_name_given(self):
         filled = fill(SAVE, query("save that as notes.md", [], [SUMMARY]), {"destination": "notes.md"})
         assert filled.arguments == {"content": SUMMARY.value, "destination": "notes.md"}
+
+    def test_a_name_and_a_folder_make_one_destination(self):
+        filled = fill(
+            SAVE, query("save it as a.docx on my desktop", [], [SUMMARY]), {"destination": "desktop"}
+        )
+        assert filled.arguments == {"content": SUMMARY.value, "destination": "desktop/a.docx"}
+
+    def test_a_file_is_changed_without_being_named_only_if_the_request_says_where_to(self, core):
+        manifest = core.registry.get("organize_files").manifest
+        moved = fill(manifest, query("放到桌面", [], [MERGED]), {"action": "move", "destination": "桌面"})
+        assert moved.arguments["files"] == [MERGED.value]
+        assert (
+            "files"
+            not in fill(manifest, query("delete old stuff", [], [MERGED]), {"action": "trash"}).arguments
+        )
 
     def test_with_nothing_to_save_nothing_is_made_up(self):
         assert fill(SAVE, "save it as notes.txt", {"destination": "notes.txt"}).arguments == {
@@ -295,6 +339,11 @@ class TestEarlierTurns:
             "to": "Danish",
         }
         assert asks_for(fill(TRANSLATE, "say that in Danish", written)) == "text"
+
+    @pytest.mark.parametrize(("words", "is_own"), [("put it in my notes", False), ("it opens at dawn", True)])
+    def test_an_instruction_about_the_result_is_not_the_text(self, core, words, is_own):
+        filled = fill(core.registry.get("save_note").manifest, query(words, [], [SUMMARY]), {"text": words})
+        assert filled.arguments == {"text": words if is_own else SUMMARY.value}
 
     def test_an_amendment_changes_only_what_it_says(self):
         earlier = {"city": "Berlin", "day": "tomorrow"}

@@ -63,13 +63,13 @@ class Binding:
         kept = tuple(handle for handle in self._query.handles if handle not in handles)
         return Binding(self._manifest, replace(self._query, handles=kept))
 
-    def arguments(self, settled: Json) -> Json:
-        """Values for the parameters that are not among the `settled`."""
+    def arguments(self, settled: Json, *, implicit: bool = False) -> Json:
+        """Values for the parameters that are not `settled`. An `implicit` request is about the last result."""
         bound: Json = {}
         for form in TAKES:
             names = [name for name in self.parameters(form) if name not in settled]
             handles = self.own(form)
-            if len(handles) < len(names):
+            if len(handles) < len(names) and self._may_assume(form, names, implicit):
                 handles = [
                     *self._earlier(form, names)[: len(names) - len(handles) if handles else None],
                     *handles,
@@ -94,8 +94,6 @@ class Binding:
 
     def _earlier(self, form: str, names: Sequence[str]) -> list[Handle]:
         """The latest result or, failing that, the newest thing in the chat that suits."""
-        if not set(names) & set(self._manifest.required) and not self._may_assume(form):
-            return []
         suited = [h for h in self._query.handles if h.origin != "message" and h.kind in TAKES[form]]
         suited = self._accepted(suited) if form == "file" else suited
         items = [
@@ -114,10 +112,14 @@ class Binding:
         passages = [handle for handle in latest if handle.kind == "text"]
         return passages or latest or suited[: len(names)][::-1]
 
-    def _may_assume(self, form: str) -> bool:
-        """Whether an optional parameter takes something that this message did not bring."""
+    def _may_assume(self, form: str, names: Sequence[str], implicit: bool) -> bool:
+        """Whether the parameters may take something that this message did not bring."""
+        if set(names) & set(self._manifest.required):
+            return True
         if any(self.own(other) for other in TAKES if self.parameters(other)):
             return False
         # "Clean up my downloads" is about a folder, not about the file that was last spoken of.
         open_ended = self._manifest.permissions.file_changes and self.parameters("directory")
+        if implicit and form == "file" and any(handle.origin == "result" for handle in self._query.handles):
+            return True
         return points(self._query.text) if open_ended or form in ("directory", "uri") else True

@@ -1,16 +1,18 @@
 """The dates and times in a request. Code finds and resolves them; the model says only which goes where."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from datetime import datetime, timedelta
 from functools import cached_property
 from typing import Any
 
 from deskhand.registry.manifest import format_of
+from deskhand.routing.evidence import numbers_in
 from deskhand.routing.form import Field
 from deskhand.sdk import Json, SkillError, dates
-from deskhand.sdk.terms import UNSPACED
+from deskhand.sdk.terms import UNSPACED, terms
 
 DATE_FORMATS = ("date", "date-time")
 _UNIT = re.compile(rf"\d+(?:[:./-]\d+)*|[{UNSPACED}]|[^\W\d{UNSPACED}]+(?:['’.][a-z]+)*")
@@ -55,19 +57,20 @@ class Dating:
         rest = {name: v for name, v in written.items() if name not in (field.name for field in dated)}
         settled = {}
         previous = None
-        phrases = self._phrases_for(dated, written, rest.values()) if dated else {}
+        shares = self._share_out(dated, [f for f in fields if f not in dated], written) if dated else {}
         for field in dated:
             guess = written.get(field.name)
             if self._is_stated(guess):
                 settled[field.name] = guess
-            elif phrase := phrases.get(field.name):
-                moment = self._read(phrase)
+            elif spans := shares.get(field.name):
+                moment = self._read(phrase := self._joined(spans))
                 # "Tomorrow from 3pm to 4pm": an end lies after its start.
                 if moment and previous and moment.at < previous:
                     moment = self._read(phrase, previous)
                 previous = moment.at if moment else previous
                 settled[field.name] = _shaped(field, guess, phrase, moment)
-                rest = {name: _trimmed(value, phrase) for name, value in rest.items()}
+                for span in spans:
+                    rest = {name: _trimmed(value, self._text(span)) for name, value in rest.items()}
         clocks = [name for name, v in rest.items() if isinstance(v, str) and _CLOCK.fullmatch(v)]
         if len(clocks) == 1 and len(times := self._times()) == 1:
             settled[clocks[0]] = times.pop() + rest.pop(clocks[0])[len("00:00") :]
@@ -96,32 +99,52 @@ class Dating:
                 times.add(f"{moment.at:%H:%M}")
         return times
 
-    def _phrases_for(self, fields: list[Field], written: Json, others: Iterable[Any]) -> dict[str, str]:
-        claimed = [span for value in others if (span := self._find(value))]
+    def _share_out(self, dated: list[Field], others: list[Field], written: Json) -> dict[str, list[_Span]]:
+        """The stretches of the request that go to each field."""
         left, given = list(self._spans), {}
-        for field in fields:
+        for field in dated:
             guess = written.get(field.name)
-            if copied := self._find(guess):
+            if copied := self._copied(field, guess):
                 touched = [copied, *(span for span in left if span.overlaps(copied))]
                 given[field.name] = _Span(min(s.start for s in touched), max(s.end for s in touched))
             elif same := [span for span in left if self._same_day(span, str(guess))]:
                 given[field.name] = same[0]
             left = [span for span in left if not any(map(span.overlaps, given.values()))]
-        free = [span for span in left if not any(map(span.overlaps, claimed))]
-        # A date at the edge of another value was swept up with it; one in its midst belongs to it.
-        edges = [s for s in left if any(s.start == c.start or s.end == c.end for c in claimed)]
-        for field in fields:
-            wanted = field.required or field.name in written or len(fields) == 1
-            if field.name not in given and wanted and (spare := free or (edges if field.required else [])):
+        spare = [span for span in left if not any(self._holds(f, written.get(f.name), span) for f in others)]
+        for field in dated:
+            wanted = field.required or field.name in written or len(dated) == 1
+            if field.name not in given and wanted and spare:
                 given[field.name] = spare.pop(0)
-        phrases = {name: self._text(span) for name, span in given.items()}
-        if len(fields) == 1 and given and free:
+        if len(dated) == 1 and given and spare:
             # "Tomorrow, remind me at 9."
             [(name, span)] = given.items()
-            joined = " ".join(map(self._text, sorted([span, *free])))
-            if self._read(joined) or not self._read(phrases[name]):
-                phrases[name] = joined
-        return phrases
+            if self._read(self._joined([span, *spare])) or not self._read(self._text(span)):
+                return {name: [span, *spare]}
+        return {name: [span] for name, span in given.items()}
+
+    def _copied(self, field: Field, guess: Any) -> _Span | None:
+        """Where the model's copy stands, if it could be a time at all."""
+        if not (copied := self._find(guess)):
+            return None
+        if any(map(copied.overlaps, self._spans)) or numbers_in(guess):
+            return copied
+        if set(terms(guess)) & {term for _, value in field.shown for term in terms(str(value))}:
+            return copied
+        with suppress(SkillError):
+            dates.period(guess, self._now)
+            return copied
+        return None
+
+    def _holds(self, field: Field, value: Any, span: _Span) -> bool:
+        """Whether a date belongs to another field. At the edge of its value, it was only swept up with it."""
+        if not (held := self._find(value)) or not held.overlaps(span):
+            return False
+        if not field.shown or any(self._read(str(example)) for _, example in field.shown):
+            return True
+        return held.start < span.start and span.end < held.end
+
+    def _joined(self, spans: list[_Span]) -> str:
+        return " ".join(map(self._text, sorted(spans)))
 
     @cached_property
     def _spans(self) -> list[_Span]:

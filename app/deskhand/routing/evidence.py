@@ -11,6 +11,7 @@ from deskhand.sdk.numbers import to_digits
 from deskhand.sdk.terms import terms
 
 _NUMBER = re.compile(r"(?:\d+(?:\.\d+)?|(?<![\w.])\.\d+)(?:e[-+]?\d{1,3})?")
+_NO_NUMBER = re.compile("一(?=[下些样起直共])")
 _THOUSANDS = re.compile(r"(?<=\d),(?=\d{3}(?!\d))")
 _SCALES = (1, 0.01, 100, 1e-3, 1e3, 1e-6, 1e6, 1e9, 60, 12)
 """Per cent, metric prefixes, and hours or years given for minutes or months."""
@@ -25,7 +26,7 @@ def _fold(text: str) -> str:
 
 def numbers_in(text: str) -> Counter[float]:
     """How often each number occurs. "1,200" may be one or two, and "1,5" a decimal."""
-    digits = to_digits(_fold(text))
+    digits = to_digits(_NO_NUMBER.sub("", _fold(text)))
     found: Counter[float] = Counter()
     for reading in (_fold(text), digits, _THOUSANDS.sub("", digits), re.sub(r"(?<=\d),(?=\d)", ".", digits)):
         found |= Counter(map(float, _NUMBER.findall(reading)))

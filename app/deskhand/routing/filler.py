@@ -92,14 +92,18 @@ def _plain_answer(manifest: Manifest, name: str, query: Query) -> Any:
 def _completed(reading: Reading, written: Json, unfound: Sequence[Handle]) -> Json:
     """What the model wrote, with what code fills."""
     binding, earlier, arguments = reading.binding, reading.earlier, dict(written)
-    for name in set(binding.parameters("destination")) & written.keys():
-        places = binding.named_by(str(written[name]))
+    for name in binding.parameters("destination"):
+        if new_name := _new_name(reading, str(written.get(name, "")), unfound):
+            arguments[name] = os.path.join(written.get(name, ""), new_name)
+        if name not in arguments:
+            continue
+        places = binding.named_by(str(arguments[name]))
         if _is_source(reading, places, unfound):
             del arguments[name]
             continue
         binding = binding.without(places)
         for place in places:
-            if place.kind == "folder" and place.typed == written[name] and not os.path.dirname(place.typed):
+            if place.kind == "folder" and place.typed == arguments[name] and not os.path.dirname(place.typed):
                 arguments[name] = place.value
     if reading.copies and any(name in written for name in binding.parameters("text")):
         binding = binding.without([handle for handle in binding.own("text") if handle.kind == "text"])
@@ -108,7 +112,18 @@ def _completed(reading: Reading, written: Json, unfound: Sequence[Handle]) -> Js
     passwords = binding.parameters("password")
     kept = {name: v for name, v in earlier.items() if not binding.own_for(name) and name not in passwords}
     arguments = kept | arguments
-    return arguments | binding.arguments(arguments)
+    # "Rename to a.pdf" and 放到桌面 say where to and not what, so they mean the latest result.
+    copied = {name for name in written if not reading.form.fields[name].choices}
+    implicit = bool(copied) and copied <= set(binding.parameters("destination"))
+    return arguments | binding.arguments(arguments, implicit=implicit)
+
+
+def _new_name(reading: Reading, place: str, unfound: Sequence[Handle]) -> str | None:
+    """The name in "save this as trip.docx on my desktop", if the model gave only the folder."""
+    saves_a_result = reading.binding.parameters("text") and points(reading.query.text)
+    if saves_a_result and len(unfound) == 1 and not unfound_files(Query(place)):
+        return unfound[0].typed
+    return None
 
 
 def _is_source(reading: Reading, places: Sequence[Handle], unfound: Sequence[Handle]) -> bool:

@@ -1,6 +1,7 @@
 """A skill's parameters as the model sees them: the prompt that teaches them, and their grammar."""
 
 import json
+from collections import Counter
 from collections.abc import Collection
 from dataclasses import dataclass
 from functools import cache, cached_property
@@ -14,6 +15,7 @@ from deskhand.sdk import Json
 from deskhand.sdk.terms import terms
 
 _BY_CODE = (*PATH_FORMATS, "uri", "request", "password")
+_COMMON = 3
 _MOST_SHOTS = 10
 _FEW_DOCUMENTS = 0.1
 _LONGEST_DESCRIPTION = 600
@@ -135,6 +137,12 @@ class Form:
     def idle_terms(self) -> set[str]:
         """The words of the examples that set nothing."""
         return {term for text, arguments in self.shots if not arguments for term in terms(text)}
+
+    @property
+    def common_terms(self) -> set[str]:
+        """The words that many examples share, and which so belong to the instruction."""
+        counts = Counter(term for example in self.manifest.examples for term in set(terms(example.text)))
+        return {term for term, count in counts.items() if count >= _COMMON}
 
     def cues(self, field: Field) -> set[str]:
         """The words of a field's name and description, and those that only its examples have."""

@@ -24,6 +24,21 @@ def is_copied(field: Field) -> bool:
     return bool(field.shown) and all(Evidence(request).quotes(value) for request, value in field.shown)
 
 
+def overlooked(fields: Mapping[str, Field], written: Json, evidence: Evidence) -> Json:
+    """The choices that the request names and the model left out: "as xlsx".
+
+    Beside free text such a word may mean something else: "files with the word lease".
+    """
+    if any(re.search(r"[^\W\d]", str(v)) for name, v in written.items() if not fields[name].choices):
+        return {}
+    found = {}
+    for name, field in fields.items():
+        named = [c for c in field.choices if isinstance(c, str) and c.isalpha() and evidence.quotes(c)]
+        if field.shown and name not in written and len(named) == 1:
+            found[name] = named[0]
+    return found
+
+
 class Grounding:
     def __init__(self, evidence: Evidence, implied: Implied) -> None:
         self._evidence = evidence

@@ -13,12 +13,12 @@ from deskhand.routing.binding import Binding
 from deskhand.routing.dating import DATE_FORMATS, Dating
 from deskhand.routing.evidence import Evidence
 from deskhand.routing.form import Field, Form, as_json, wording
-from deskhand.routing.grounding import Grounding
-from deskhand.routing.ordinals import is_reference, without_references
+from deskhand.routing.grounding import Grounding, is_copied, overlooked
+from deskhand.routing.ordinals import is_reference, points, without_references
 from deskhand.routing.query import Query
 from deskhand.routing.view import View
 from deskhand.sdk import Json, SkillError
-from deskhand.sdk.terms import terms
+from deskhand.sdk.terms import UNSPACED, terms
 
 _SPARE_TOKENS = 128
 """What the model may write beyond the length of the request."""
@@ -28,6 +28,7 @@ _LIFT = math.log(6)
 """By how much a request must raise the odds of a value that it does not say."""
 
 _LONGEST_SHOWN = 200
+_FIGURES = re.compile(r"[\d\W]+")
 _FIGURE = re.compile(r"\d+(?:[.,]\d+)*%?")
 
 
@@ -66,7 +67,7 @@ class Reading:
         """What the model writes, as far as the request supports it. `problem` is its last try's fault."""
         dating = Dating(self._view.words, self.query.context)
         written = self._write(problem) if self._leaves_a_choice() else {}
-        written = {name: value for name, value in written.items() if value != self._shown.get(name)}
+        written = {n: v for n, v in written.items() if n in self.open and v != self._shown.get(n)}
         written = {
             name: self._view.mended(_renumbered(self._shown.get(name), v)) for name, v in written.items()
         }
@@ -74,6 +75,7 @@ class Reading:
         evidence = Evidence(self._view.words)
         kept = Grounding(evidence, self._implied).arguments(others, self.open)
         kept |= {name: v for name, v in others.items() if evidence.rewords(self._shown.get(name), v)}
+        kept |= overlooked(self.open, kept, Evidence(self._view.own_words))
         return dated | {
             name: self._view.spelled_out(value)
             for name, value in kept.items()
@@ -96,11 +98,31 @@ class Reading:
 
     def _could_be_set(self, field: Field) -> bool:
         kind, evidence = field.schema.get("type"), Evidence(self._view.own_words)
-        if not field.required and kind in ("integer", "number") and not field.choices:
+        if field.required or field.name in self._shown:
+            return True
+        if kind == "boolean":
+            return not field.shown or any(map(evidence.share, self.form.cues(field)))
+        if field.choices:
+            return True
+        if kind in ("integer", "number"):
             return bool(evidence.numbers)
-        if not field.required and kind == "boolean" and field.shown:
-            return any(map(evidence.share, self.form.cues(field)))
+        if field.shown and all(_FIGURES.fullmatch(str(value)) for _, value in field.shown):
+            return bool(evidence.numbers or evidence.share(field.name))
         return True
+
+    def _schema(self) -> Json:
+        """A bare schema stays whole: barred from one key, a model without examples misuses another."""
+        asked = [f for f in self.open.values() if not self.form.shots or self._could_be_set(f)]
+        schema = self.form.schema([f.name for f in asked], [f.name for f in asked if self.form.insists_on(f)])
+        # What is copied cannot be in another script, which stops the model from translating it.
+        text = self._view.words + as_json(list(self._shown.values()))
+        barred = UNSPACED if text.isascii() else "" if re.search("[A-Za-z]", text) else "A-Za-z"
+        for field in filter(is_copied, asked if barred else ()):
+            written = schema["properties"][field.name]
+            written = written.get("items", written)
+            if written.get("type") == "string" and not field.choices:
+                written.setdefault("pattern", f"^[^{barred}]*$")
+        return schema
 
     def _write(self, problem: SkillError | None) -> Json:
         form, request = self.form, self._view.words
@@ -109,12 +131,11 @@ class Reading:
         history: list[Turn] = []
         if self._shown:
             history = form.exchange(" ".join(map(str, self._shown.values())), self._shown)
-        required = [name for name, asked in self.open.items() if form.insists_on(asked)]
         try:
             written: Json = self.models.llm.fill(
                 form.prefix,
                 request,
-                form.schema(self.open, required),
+                self._schema(),
                 history=history,
                 lead=form.lead,
                 cache=self.cache,
@@ -174,6 +195,8 @@ class Reading:
         if format_of(schema) != "text":
             return not (self.open[name].shown and is_reference(value))
         own = set(terms(without_references(self._view.nameless(value))))
+        if points(value):
+            own -= self.form.common_terms  # "file it in my notes"
         if self.binding.arguments({}).get(name):
             others = (str(text) for other, text in written.items() if other != name)
             own -= self.form.instruction_terms(name) | set(terms(" ".join(others)))
