@@ -13,6 +13,7 @@ examples:
   - {text: 悉尼现在几点, arguments: {place: 悉尼}}
   - {text: 下周五是几号, arguments: {date: 下周五}}
   - {text: what date is 45 days from now, arguments: {date: 45 days from now}}
+  - {text: current time in the America/Bogota zone, arguments: {place: America/Bogota}}
 parameters:
   type: object
   properties:

@@ -64,7 +64,7 @@ class Binding:
         return Binding(self._manifest, replace(self._query, handles=kept))
 
     def arguments(self, settled: Json, *, implicit: bool = False) -> Json:
-        """Values for the parameters that are not `settled`. An `implicit` request is about the last result."""
+        """Values for the parameters that are not `settled`. An `implicit` request means the last result."""
         bound: Json = {}
         for form in TAKES:
             names = [name for name in self.parameters(form) if name not in settled]

@@ -195,8 +195,9 @@ class Reading:
         if format_of(schema) != "text":
             return not (self.open[name].shown and is_reference(value))
         own = set(terms(without_references(self._view.nameless(value))))
-        if points(value):
-            own -= self.form.common_terms  # "file it in my notes"
+        # "File it in my notes", copied whole, is all instruction but for a verb.
+        if value == self._view.words and points(value) and len(own - self.form.common_terms) < 2:
+            return False
         if self.binding.arguments({}).get(name):
             others = (str(text) for other, text in written.items() if other != name)
             own -= self.form.instruction_terms(name) | set(terms(" ".join(others)))
