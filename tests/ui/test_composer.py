@@ -9,6 +9,7 @@ from deskhand import paths
 from deskhand.ui.chat.cards import TextCard
 from deskhand.ui.chat.draft import Draft
 from deskhand.ui.chat.form import SkillForm
+from deskhand.ui.kit.text import Text
 from tests.support.window import words_of, write_pdf
 
 
@@ -116,7 +117,7 @@ def test_a_refused_message_comes_back_to_the_box(user, monkeypatch):
 
 def test_a_dropped_pdf_is_read_with_no_model_and_never_moved(user, tmp_path):
     user.see("No model is ready")
-    event = user.drop(write_pdf(tmp_path / "a <b>.pdf", "First page", "Second page"), on=user.window.log.view)
+    event = user.drop(write_pdf(tmp_path / "a <b>.pdf", "First page", "Second page"), on=user.window.log)
     assert event.dropAction() == Qt.DropAction.CopyAction
     user.wait_for_reply()
     card = user.find(TextCard)
@@ -146,10 +147,12 @@ def test_a_protected_pdf_asks_for_a_password_that_is_not_stored(user, tmp_path, 
 
 
 def test_dropped_folders_and_tables_go_with_the_next_message(user, tmp_path):
-    user.drop(tmp_path, tmp_path / "sales.csv", tmp_path / "wrong.csv")
+    user.exchange("hi", "hello")
+    user.drop(tmp_path, on=user.window.sidebar.search)
+    user.drop(tmp_path / "sales.csv", tmp_path / "wrong.csv", on=user.find(Text, user.pane))
     user.click("Remove")
     user.ask("hello")
-    assert user.core.chats.messages(user.pane.chat)[0].attachments == [
+    assert user.core.chats.messages(user.pane.chat)[2].attachments == [
         str(tmp_path),
         str(tmp_path / "sales.csv"),
     ]

@@ -34,6 +34,8 @@ def plain(view):
     [
         "$5 and $10",
         "List<T>",
+        "2*3*4, 2**3**2, __init__.py and &amp;",
+        "[1]: https://example.org",
         "<b>bold</b> <script>alert(1)</script>",
         "![chart](https://example.org/a.png)",
         "![chart]({picture})",
@@ -48,6 +50,10 @@ def test_a_reply_is_shown_as_written_and_loads_nothing(shown, tmp_path, source):
     [text] = parts(view := shown(source))
     assert plain(view) == source
     assert not [f for f in text.document().allFormats() if f.isImageFormat() or f.toCharFormat().isAnchor()]
+
+
+def test_emphasis_still_works(shown):
+    assert plain(shown("*one* is **409.5**km, 共**4**字")) == "one is 409.5km, 共4字"
 
 
 def test_a_link_shows_where_it_leads_and_only_web_links_open(shown, opened):

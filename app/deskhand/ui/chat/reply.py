@@ -62,7 +62,7 @@ class LiveReply(_CallsView):
     def __init__(self, session: Session, job: Job) -> None:
         super().__init__(session)
         self._job = job
-        self._unshown = list(job.text)
+        self._unshown = ["".join(job.text)[-_SHOWN_CHARS:]] if job.text else []
         self.text = Markdown()
         self._note, self._bar = Elided("", "muted"), Bar(0, None)
         self._bar.setFixedWidth(56)

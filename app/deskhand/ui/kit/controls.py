@@ -134,6 +134,7 @@ def field(name: str, text: str = "", hint: str = "", *, secret: bool = False, im
     if secret:
         made.setEchoMode(QLineEdit.EchoMode.Password)
     if image:
+        made.setAcceptDrops(False)  # A file dropped on a search box is meant for the window.
         made.addAction(icon(image), QLineEdit.ActionPosition.LeadingPosition)
     return made
 

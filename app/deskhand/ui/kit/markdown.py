@@ -1,6 +1,7 @@
 """Markdown that loads nothing and runs no HTML."""
 
 import html
+import re
 from collections.abc import Callable, Sequence
 from concurrent.futures import Future
 from functools import cache, lru_cache
@@ -18,10 +19,14 @@ from deskhand.ui.kit.theme import colours
 
 if TYPE_CHECKING:
     from markdown_it import MarkdownIt
+    from markdown_it.rules_inline import StateInline
     from markdown_it.token import Token
 
 _SETTLE_CHARS = 1500
 """While a reply streams, only about this much of its end is drawn again."""
+
+_LITERAL = re.compile(r"_+|(?<=[\w)])\*(?=[\w(])|(?<=\d)\*\*(?=\d)", re.ASCII)
+"""What Markdown would take for emphasis, turning 2*3*4 into 234 and __init__.py into init.py."""
 
 
 def _image(renderer: Any, tokens: Sequence["Token"], at: int, *_: Any) -> str:
@@ -36,6 +41,14 @@ def _link_close(renderer: Any, tokens: Sequence["Token"], at: int, *_: Any) -> s
     return f'</a> <span class="muted">({html.escape(leads_to)})</span>'
 
 
+def _literal(state: "StateInline", silent: bool) -> bool:
+    found = _LITERAL.match(state.src, state.pos, state.posMax)
+    if found:
+        state.pending += "" if silent else found[0]
+        state.pos = found.end()
+    return bool(found)
+
+
 @cache
 def _parser() -> "MarkdownIt":
     from markdown_it import MarkdownIt
@@ -45,6 +58,8 @@ def _parser() -> "MarkdownIt":
             return is_link(url)
 
     parser = Parser("commonmark", {"html": False, "breaks": True}).enable(["table", "strikethrough"])
+    parser.disable(["entity", "reference"])  # Both would drop text that the user should see.
+    parser.inline.ruler.before("emphasis", "literal", _literal)
     parser.add_render_rule("image", _image)
     parser.add_render_rule("link_close", _link_close)
     return parser

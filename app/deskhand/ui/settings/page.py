@@ -65,7 +65,8 @@ class Page(Scrolled):
             if line.isModified():
                 line.setModified(False)
                 work = partial(set_typed, self.core.settings, key, line.text())
-                self.session.tasks.run(self, work, lambda _: self.session.settings_changed.emit())
+                # The edit may have ended because the user left this page.
+                self.session.tasks.run(self.window(), work, lambda _: self.session.settings_changed.emit())
 
         line = field(title, self.core.settings.get(key) or "", hint)
         line.setFixedWidth(250)
