@@ -27,8 +27,10 @@ def _can(entry: Path) -> Path:
     if paths.private_folder(own).stat().st_dev == device:
         return own
     writable = [p for p in entry.parents if p.stat().st_dev == device and os.access(p, os.W_OK)]
-    user = os.getuid() if sys.platform != "win32" else "deskhand"
-    return paths.private_folder((writable or [entry.parent])[-1] / f".Trash-{user}")
+    name = ".Trash-deskhand"
+    if sys.platform != "win32":
+        name = f".Trash-{os.getuid()}"
+    return paths.private_folder((writable or [entry.parent])[-1] / name)
 
 
 def _label_of(trashed: Path) -> Path:
