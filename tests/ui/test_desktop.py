@@ -68,6 +68,23 @@ def test_a_second_instance_raises_the_quick_box_which_answers(user, notified):
     user.see("hello", user.pane)
 
 
+def test_the_window_opens_on_a_chat_with_nothing_heavy_imported(user):
+    user.exchange("hi", "hello")
+    user.quit()
+    opening = """
+import os, sys
+from deskhand.assistant.core import Core
+from deskhand.ui.app import application
+from deskhand.ui.shell import Shell
+shell = Shell(application(), Core())
+shell.start()
+print(shell.window.pane.chat, shell.window.isVisible(), *sys.modules, flush=True)
+os._exit(0)"""
+    chat, visible, *modules = subprocess.check_output([sys.executable, "-c", opening], text=True).split()
+    assert (chat, visible) == ("1", "True")
+    assert not {"torch", "llama_cpp", "numpy", "pydantic", "sqlite_utils", "httpx"} & set(modules)
+
+
 def test_geometry_and_the_hidden_log_are_remembered(user):
     user.press("Ctrl+J")
     user.wait(lambda: user.window.minimumWidth() < 720)

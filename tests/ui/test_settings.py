@@ -9,6 +9,7 @@ from PySide6.QtWidgets import (
 )
 
 from deskhand.engine.engine import Engine
+from deskhand.engine.interface import ModelState
 from deskhand.sdk import SkillError
 from deskhand.ui.kit.table import Table
 from deskhand.ui.welcome import Welcome
@@ -59,6 +60,21 @@ def test_a_model_that_the_hub_refuses_is_named_and_models_are_switched_and_remov
     user.click("Remove")
     user.wait(lambda: not smallest.path.exists())
     assert larger.path.exists()
+
+
+def test_a_model_of_ones_own_comes_with_an_offer_of_the_search_models(user, tmp_path, monkeypatch):
+    asked = []
+    monkeypatch.setattr(Engine, "state", ModelState("ready", "Own"))
+    monkeypatch.setattr(Engine, "start", lambda engine: None)
+    monkeypatch.setattr(Engine, "get", lambda engine, model, *_: asked.append(model))
+    (own := tmp_path / "own.gguf").write_bytes(b"GGUF")
+    settings = user.window.open_settings("models")
+    user.click("Choose a file…", settings)
+    user.save_as(own)
+    user.see("Your own file", settings)
+    settings.close()
+    user.click("Download them")
+    user.wait(lambda: asked == [str(own)])
 
 
 def test_a_file_that_is_no_model_is_refused(user, tmp_path):

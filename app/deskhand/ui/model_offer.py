@@ -6,7 +6,7 @@ from PySide6.QtWidgets import QWidget
 
 from deskhand.ui.kit.controls import Action, ProgressLine, button, label
 from deskhand.ui.kit.language import size_text, tr
-from deskhand.ui.kit.layout import Item, Panel, column, refill, row
+from deskhand.ui.kit.layout import Panel, column, refill, row
 from deskhand.ui.session import Session
 
 if TYPE_CHECKING:
@@ -26,7 +26,7 @@ class DownloadBar(ProgressLine):
 
 
 class ModelOffer(QWidget):
-    """Takes no room while a model is usable."""
+    """Takes no room while the models are usable."""
 
     def __init__(self, session: Session, choose_another: Action, brief: bool = False) -> None:
         super().__init__()
@@ -42,25 +42,30 @@ class ModelOffer(QWidget):
     def _refresh(self) -> None:
         self._card.hide()
         if self._needed():
-            self._session.tasks.run(self, self._session.core.models.recommended, self._offer)
+            self._session.tasks.latest(self, self._session.core.models.recommended, self._offer)
 
     def _needed(self) -> bool:
-        state = self._session.model
-        return state is not None and not state.usable and not self._session.downloads.progress
+        session = self._session
+        lacking = session.model is not None and (not session.model.usable or session.search_missing)
+        return lacking and not session.downloads.progress
 
     def _offer(self, entry: "Entry") -> None:
         state, downloads = self._session.model, self._session.downloads
         if state is None or not self._needed():
             return
-        failed = state.phase == "failed"
-        problem = downloads.problem or (state.detail if failed else "")
-        offer = tr("Download {model} ({size})", model=entry.title, size=size_text(entry.size))
-        get = [] if entry.present else [button(offer, downloads.get, "primary")]
-        actions = [*get, button(tr("Choose a model…"), self._choose_another), None]
-        lines: list[Item] = [label(problem, "error", wrap=True)] if problem else []
-        if not self._brief:
+        models, failed = self._session.core.models, state.phase == "failed"
+        if state.usable:
+            # After a paused download, or with a GGUF of the user's own.
+            why = tr("The small models that choose skills and search documents are not downloaded yet.")
+            actions = [button(tr("Download them"), lambda: downloads.get(models.selected), "primary")]
+        else:
             heading = tr("The model could not start.") if failed else tr("No model is ready.")
             meanwhile = tr("Dropped files are still read, and / runs a skill by hand.")
-            lines.insert(0, label(f"{heading} {meanwhile}", wrap=True))
-        refill(self._body, *lines, row(*actions))
+            why = "" if self._brief else f"{heading} {meanwhile}"
+            offer = tr("Download {model} ({size})", model=entry.title, size=size_text(entry.size))
+            actions = [] if entry.present else [button(offer, downloads.get, "primary")]
+            actions.append(button(tr("Choose a model…"), self._choose_another))
+        problem = downloads.problem or (state.detail if failed else "")
+        lines = [label(text, kind, wrap=True) for text, kind in ((why, ""), (problem, "error")) if text]
+        refill(self._body, *lines, row(*actions, None))
         self._card.show()

@@ -38,6 +38,9 @@ class Session(QObject):
         self.core = core
         self.model: ModelState | None = None
         self.remote_host: str | None = None
+        self.search_missing = False
+        """Whether the embedders and the reranker are still to be downloaded."""
+
         self.backup_to_restore: Path | None = None
         self.tasks = Tasks(self)
         self.jobs = Jobs(self, core, self.tasks, self._started_assistant)
@@ -79,14 +82,15 @@ class Session(QObject):
 
         def read() -> None:
             with self._reading:
-                found = self.core.models.state, self.core.models.remote_host
-                self.tasks.post(self, lambda: self._note_model(*found))
+                models = self.core.models
+                found = models.state, models.remote_host, models.encoder_state.phase == "missing"
+                self.tasks.post(self, lambda: self._note_model(found))
 
         self.tasks.post(self, lambda: self.tasks.run(self, read))
 
-    def _note_model(self, state: "ModelState", remote_host: str | None) -> None:
-        if (state, remote_host) != (self.model, self.remote_host):
-            self.model, self.remote_host = state, remote_host
+    def _note_model(self, found: tuple["ModelState", str | None, bool]) -> None:
+        if found != (self.model, self.remote_host, self.search_missing):
+            self.model, self.remote_host, self.search_missing = found
             self.model_changed.emit()
 
     def _written(self) -> None:
