@@ -24,7 +24,7 @@ from deskhand.store.corrections import Correction, Corrections
 from deskhand.store.database import Database
 
 _CLEAR = 0.9
-_CAUTION = 0.9
+_CAUTION = 1.5
 """Added to the logits of "no skill": real requests stray further from the examples than other examples do."""
 
 _FOLLOW_UPS = ("@amend_request", "@pick_item")
