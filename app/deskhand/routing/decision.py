@@ -1,6 +1,7 @@
 """From each route's probability to a choice."""
 
 from collections.abc import Container
+from dataclasses import replace
 
 from deskhand.routing.index import CHAT, HOST, UNSUPPORTED
 from deskhand.routing.query import Candidate, Choice
@@ -27,3 +28,9 @@ def decide(shares: dict[str, float], enabled: Container[str], *, ties: bool) -> 
         return Choice("disabled", best, candidates, shares[best], "retrieval")
     tied = ties and len(candidates) > 1 and candidates[1].score >= _TIE * shares[best]
     return Choice("tie" if tied else "skill", best, candidates, shares[best], "retrieval")
+
+
+def obey(corrected: str, shares: dict[str, float], enabled: Container[str]) -> Choice:
+    """The route that the user named for these words. The other candidates keep their order."""
+    others = dict.fromkeys(sorted(shares, key=lambda route: -shares[route]), 0.0)
+    return replace(decide(others | {corrected: 1.0}, enabled, ties=False), decided_by="user")

@@ -26,7 +26,7 @@ def closeness(these: Floats, those: Floats) -> Floats:
     """The embeddings' part of the kernel. It falls off steeply: a route's requests form many clusters."""
     kernel: Floats = 3 * np.exp(4 * (these[:, 0] @ those[:, 0].T - 1))
     english = np.exp(1.5 * (these[:, 1] @ those[:, 1].T - 1))
-    kernel += english * these[:, 1].any(axis=1)[:, None] * those[:, 1].any(axis=1)
+    kernel += english * np.outer(these[:, 1].any(axis=1), those[:, 1].any(axis=1))
     return kernel
 
 

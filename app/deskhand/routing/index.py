@@ -25,6 +25,9 @@ _PLENTY = 40
 """A head would bury a skill with fewer examples, so such a one also competes by its description."""
 
 _SWITCHED_OFF = 0.07
+_STAND_IN = 0.4
+"""Described skills that are this likely together take over from a winner that is switched off."""
+
 _MOST_LESSONS = 7000
 _MOST_ROUTES = 120
 _MOST_CORRECTIONS = 500
@@ -108,7 +111,11 @@ class Index:
                 match[row] = odds.with_examples(match[row], by_route[name], rival)
             if name not in enabled:
                 match[row] -= _SWITCHED_OFF
-        return odds.shares(request, described.manifests, match, against, opinion)
+        shares = odds.shares(request, described.manifests, match, against, opinion)
+        leader, total = max(by_route, key=by_route.__getitem__), sum(shares.values())
+        if leader not in enabled and not leader.startswith(HOST) and total > _STAND_IN:
+            return {name: share / total for name, share in shares.items()}
+        return shares
 
 
 def built_in(skills: Iterable[Skill]) -> list[Manifest]:

@@ -69,7 +69,7 @@ class Vocabulary:
 
     @cached_property
     def _rarest(self) -> np.float32:
-        return self.rarity.max()
+        return np.float32(self.rarity.max())
 
     def weigh(self, text: Hashes) -> tuple[NDArray[np.intp], Floats]:
         """A unit vector's places and values. What is unknown counts towards its length, as the rarest."""

@@ -75,7 +75,7 @@ def shares(
     fit = match[rows] - _MISSING_NUMBER * np.array(
         [_missing_numbers(request, m) for m in leaders], np.float32
     )
-    logits, chance = _SHARPNESS * fit, odds(float(fit.max()))
+    logits, chance = (_SHARPNESS * fit).astype(np.float32), odds(float(fit.max()))
     if opinion and chance > -_UNSURE:
         among = softmax(logits)
         close = [row for row in np.argsort(-among)[:2] if among[row] >= _RIVAL * among.max()]

@@ -103,8 +103,8 @@ class Probe:
             return self._by_names(request, scores, cancel)
         probed = scores.copy()
         columns = [self._head.routes.index(route) for route in fit["routes"]]
-        state = unit((self._read([request], cancel) - fit["mean"]) / fit["spread"])
-        probed[columns] = likeness(state, fit["states"])[0] @ fit["dual"]
+        standard = (self._read([request], cancel) - fit["mean"]) / fit["spread"]
+        probed[columns] = likeness(unit(standard.astype(np.float32)), fit["states"])[0] @ fit["dual"]
         logits: Floats = fit["blend"][0] * scores + fit["blend"][1] * probed
         return logits
 

@@ -73,15 +73,13 @@ class Selector:
             choice = decision.decide(shares, {tool.name for tool in tools}, ties=False)
         else:
             index, enabled = self._index(cancel), self._registry.enabled()
-            shares = self._among_skills(query, index, enabled, asking, cancel)
             corrected = index.corrected.get(replace(wording.of_query(query), earlier=()))
+            asking.allowed &= not corrected
+            shares = self._among_skills(query, index, enabled, asking, cancel)
             if corrected:
-                shares = dict.fromkeys(sorted(shares, key=lambda route: -shares[route]), 0.0) | {
-                    corrected: 1.0
-                }
-            choice = decision.decide(shares, enabled, ties=not quick)
-            if corrected:
-                choice = replace(choice, decided_by="user")
+                choice = decision.obey(corrected, shares, enabled)
+            else:
+                choice = decision.decide(shares, enabled, ties=not quick)
         stages = {"retrieve": time.perf_counter() - start - (asking.seconds or 0)}
         if asking.seconds is None:
             return replace(choice, stages=stages)
@@ -127,8 +125,6 @@ class Selector:
         self, query: Query, index: Index, enabled: set[str], asking: _Asking, cancel: threading.Event | None
     ) -> dict[str, float]:
         asked, head = wording.of_query(query), index.head
-        if replace(asked, earlier=()) in index.corrected:
-            asking.allowed = False
         embedding = index.embeddings.fresh([asked.text], cancel)[0]
         scores = head.scores(asked, embedding)
         scores[np.isin(head.routes, () if query.previous else _FOLLOW_UPS)] = _BARRED

@@ -88,7 +88,7 @@ def of_query(query: Query) -> Wording:
             text = text.replace(handle.typed, handle.value)
     files = [h for h in query.handles if h.origin == "result" and h.kind in ("file", "folder")]
     links = [h for h in query.handles if h.origin == "result" and h.kind == "url"]
-    if not own and not files and pointed_at(text, links):
+    if not own and not files and pointed_at(text, links) is not None:
         text = f"{text} {_ANY_LINK}"
     attached = _kinds(h for h in own if not h.typed)
     return Wording(_shorten(text), attached, () if own else _kinds(files[:1]))
