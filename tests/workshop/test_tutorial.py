@@ -72,13 +72,13 @@ def test_booking_a_room(follow, run, home, monkeypatch):
     with runpy.run_path(DOCS / "room_service.py")["Service"](0) as service:
         threading.Thread(target=service.serve_forever, args=[0.01], daemon=True).start()
         outcome, asked = follow("Example: booking a meeting room", service.server_port)
+        assert outcome.message.text.startswith("Cedar is booked") and len(asked) == 1
         [booking] = service.bookings
         again = run("book_room", size="large", start=booking["start"])
         service.shutdown()
     start = datetime.fromisoformat(booking["start"])
     assert (booking["room"], start.time()) == ("Cedar", time(15))
     assert start.date() == (datetime.fromtimestamp(outcome.calls[0].started) + timedelta(days=1)).date()
-    assert outcome.message.text.startswith("Cedar is booked") and len(asked) == 1
     assert (again.data["booked"], len(service.bookings)) == (False, 1)
     assert files_holding("sample-key", home) == []
 
