@@ -89,9 +89,10 @@ ask_text:
 ask_uri:
   en: Which address?
   zh: 网址是什么？
-ask_date-time:
+ask_date-time: &when
   en: When? For example, "tomorrow at 9am".
   zh: 什么时间？例如“明天上午九点”。
+ask_when: *when
 ask:
-  en: "What should I use for `{field}`? {hint}"
-  zh: "`{field}` 应该是什么？{hint}"
+  en: "I need one more thing: **{field}**. {hint}"
+  zh: 还需要一项信息：**{field}**。{hint}

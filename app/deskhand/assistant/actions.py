@@ -11,12 +11,15 @@ from deskhand.sdk import Json
 _NEAREST = 3
 
 
-def _described(core: Core, names: list[str]) -> str:
-    return "\n".join(f"- `{name}`: {core.registry.get(name).manifest.description}" for name in names)
+def _title(name: str) -> str:
+    return name.replace("_", " ").capitalize()
 
 
 def nearest(core: Core, choice: Choice) -> str:
-    return _described(core, [candidate.name for candidate in choice.candidates[:_NEAREST]])
+    names = [candidate.name for candidate in choice.candidates[:_NEAREST]]
+    return "\n".join(
+        f"- **{_title(name)}**: {core.registry.get(name).manifest.description}" for name in names
+    )
 
 
 def refusal(core: Core, choice: Choice, say: Phrases) -> str:
@@ -26,10 +29,10 @@ def refusal(core: Core, choice: Choice, say: Phrases) -> str:
     return f"{say('unsupported')} {say('nearest')}\n\n{listed}" if listed else say("unsupported")
 
 
-def buttons(choice: Choice, count: int = _NEAREST) -> list[Json]:
+def buttons(choice: Choice) -> list[Json]:
     return [
-        {"label": candidate.name.replace("_", " ").capitalize(), "action": "choose", "skill": candidate.name}
-        for candidate in choice.candidates[:count]
+        {"label": _title(candidate.name), "action": "choose", "skill": candidate.name}
+        for candidate in choice.candidates[:_NEAREST]
     ]
 
 

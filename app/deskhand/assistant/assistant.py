@@ -34,9 +34,9 @@ class Assistant:
         self._conversation = Conversation(core)
         self._upkeep = Upkeep(core, self._conversation)
 
-    def start(self) -> None:
+    def start(self, progress: Callable[..., None] = lambda *report: None) -> None:
         """Load the models, prepare the skills and keep the library current, in the background."""
-        self._upkeep.start()
+        self._upkeep.start(progress)
 
     def close(self) -> None:
         self._upkeep.close()

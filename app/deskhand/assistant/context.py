@@ -5,9 +5,8 @@ from zoneinfo import ZoneInfo
 
 import tzlocal
 
-from deskhand.assistant.handles import split_passage
+from deskhand.assistant.handles import spoken_language
 from deskhand.sdk import Json
-from deskhand.sdk.language import language_of
 from deskhand.store.settings import Settings
 
 
@@ -25,6 +24,6 @@ def gather(settings: Settings, request: str = "", chat: Json | None = None) -> J
         "weather_url": settings.get("weather.url"),
     } | settings.under("context")
     task = {"request": request, "now": datetime.now(ZoneInfo(zone)).isoformat(timespec="seconds")}
-    if language := language_of(split_passage(request)[0]):
+    if language := spoken_language(request):
         task["language"] = language
     return everywhere | (chat or {}) | task

@@ -9,6 +9,7 @@ from pathlib import Path
 
 from deskhand.routing.query import Handle, Query
 from deskhand.sdk import Json
+from deskhand.sdk.language import language_of
 from deskhand.sdk.terms import UNSPACED
 
 LONG_PASSAGE = 200
@@ -30,6 +31,7 @@ _FILE_NAME = re.compile(rf"[^{_STOPS}'`(]+\.[A-Za-z][A-Za-z0-9]{{1,4}}(?![A-Za-z
 _QUOTED = re.compile(
     r"```\w*\n(.+?)```|\"([^\"]+)\"|“([^”]+)”|「([^」]+)」|‘([^’]+)’|(?<!\w)'(.+?)'(?!\w)", re.DOTALL
 )
+_SLASHED = re.compile(r"(?<![!-~])[!-~]*[/\\][!-~]*")
 _LEAD_IN = re.compile(r":\s+|：\s*|\n\s*")
 _SENTENCE_END = re.compile(r"[.?!]\s+|[。？！]")
 
@@ -60,6 +62,11 @@ def own_words(text: str) -> str:
     """The part of a message that is surely the user's own, and so can grant a path or an address."""
     words, passage = split_passage(text)
     return "" if passage == text else words
+
+
+def spoken_language(text: str) -> str | None:
+    """The language of the user's own words. Paths, addresses and `/commands` have none."""
+    return language_of(_SLASHED.sub(" ", split_passage(text)[0]))
 
 
 def _only_references(text: str) -> bool:

@@ -6,12 +6,11 @@ from itertools import groupby, islice
 from pathlib import Path
 
 from deskhand.assistant.core import Core
-from deskhand.assistant.handles import own_words, path_handle, typed_paths, typed_urls
+from deskhand.assistant.handles import own_words, path_handle, spoken_language, typed_paths, typed_urls
 from deskhand.assistant.results import records, text_of
 from deskhand.calls import Call
 from deskhand.routing.query import Handle
 from deskhand.sdk import Json
-from deskhand.sdk.language import language_of
 
 _RECENT_MESSAGES = 100
 
@@ -85,7 +84,7 @@ def recall(core: Core, chat: int, before: int) -> Recall:
     ]
     found.pending = written[-1].pending if written else None
     said = [own_words(message.text) for message in written if message.role == "user"]
-    if language := next(filter(None, map(language_of, reversed(said))), None):
+    if language := next(filter(None, map(spoken_language, reversed(said))), None):
         found.context["language"] = language
     found.urls = {handle.value for words in said for handle in typed_urls(words)}
     typed = [handle for words in said for handle in typed_paths(words)]

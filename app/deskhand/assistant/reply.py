@@ -44,8 +44,8 @@ def question(manifest: Manifest, problem: SkillError, say: Phrases) -> str:
     hint = schema.get("description", "")
     if choices := schema.get("enum"):
         hint += f" ({', '.join(map(str, choices))})"
-    key = f"ask_{format_of(schema)}"
-    asked = say(key) if key in say else say("ask", field=problem.field, hint=hint)
+    key = next((key for key in (f"ask_{problem.field}", f"ask_{format_of(schema)}") if key in say), "ask")
+    asked = say(key, field=(problem.field or "").replace("_", " "), hint=hint).strip()
     return asked if problem.code == "missing_argument" else f"{problem.message} {asked}"
 
 
@@ -70,4 +70,6 @@ def explain(core: Core, words: str, shown: str, on_text: Callable[[str], None], 
     """A short answer from the result. It is only shown: no call can start from it."""
     result = core.secrets.mask(shown[: 2 * _EXPLAINED_CHARS])[:_EXPLAINED_CHARS]
     asked: Turn = {"role": "user", "content": f"Result:\n{result}\n\nQuestion: {words}"}
-    core.models.writer.generate([prompt("explain"), asked], max_tokens=48, on_text=on_text, cancel=front.cancel)
+    core.models.writer.generate(
+        [prompt("explain"), asked], max_tokens=48, on_text=on_text, cancel=front.cancel
+    )

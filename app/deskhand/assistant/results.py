@@ -3,6 +3,7 @@
 import csv
 import io
 import json
+from collections.abc import Iterator
 from typing import Any
 
 from deskhand.sdk import Json
@@ -50,4 +51,17 @@ def text_of(data: Any) -> str:
         return ""
     if pages := records(data, "pages", "text"):
         return "\f".join(page["text"] for page in pages)
-    return "\n".join(f"{key}: {text_of(value)}" for key, value in data.items() if value is not None)
+    return "\n".join(_outline(data))
+
+
+def _outline(data: Json | list[Any], depth: int = 0) -> Iterator[str]:
+    """A nested Markdown list."""
+    for key, value in data.items() if isinstance(data, dict) else enumerate(data, 1):
+        lead = f"{'  ' * depth}- {key}:"
+        if isinstance(value, list) and not any(isinstance(item, dict | list) for item in value):
+            yield f"{lead} {', '.join(map(text_of, value))}"
+        elif isinstance(value, dict | list):
+            yield lead
+            yield from _outline(value, depth + 1)
+        elif value is not None:
+            yield f"{lead} {text_of(value)}"

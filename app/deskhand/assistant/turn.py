@@ -13,7 +13,8 @@ from deskhand.assistant.phrases import Phrases
 from deskhand.assistant.plan import Step, chosen, fill, narrow, understand
 from deskhand.assistant.recall import recall
 from deskhand.events import Frontend, Message
-from deskhand.routing.ordinals import pointed_at
+from deskhand.registry.manifest import Manifest, format_of
+from deskhand.routing.ordinals import pointed_at, points
 from deskhand.routing.query import Choice, Query
 from deskhand.runtime.scope import Scope
 from deskhand.sdk import Json, SkillError, dates
@@ -177,6 +178,7 @@ class Turn:
             self.draft.add(self.say("disabled", skill=skill))
             return False
         manifest = self._core.registry.get(skill).manifest
+        earlier = earlier or self._carried_question(manifest, query)
         filled, routing = fill(self._core, manifest, choice, query, self._front.cancel, earlier)
         if filled.problem:
             self.calling.ask(manifest, filled.arguments, filled.problem)
@@ -185,6 +187,15 @@ class Turn:
             self.draft.add(self.say("repeated"))
             return False
         return self.calling.run(manifest, batch_of(manifest, filled.arguments, query), query.text, routing)
+
+    def _carried_question(self, manifest: Manifest, query: Query) -> Json | None:
+        """In "chart that", "that" is the question which another skill has just answered."""
+        previous = self._recalled.previous
+        brings_more = any(handle.origin == "message" for handle in query.handles)
+        if not previous or previous.skill == manifest.name or brings_more or not points(query.text):
+            return None
+        shared = {name: value for name, value in previous.arguments.items() if name in manifest.properties}
+        return shared if any(format_of(manifest.properties[name]) == "request" for name in shared) else None
 
     def _pick(self, query: Query) -> bool:
         items = [handle for handle in self._recalled.result if handle.kind != "text"]

@@ -38,7 +38,9 @@ class Upkeep:
         self._prepared: object = None
         self._thread = threading.Thread(target=self._work, name="upkeep", daemon=True)
 
-    def start(self) -> None:
+    def start(self, progress: Callable[..., None]) -> None:
+        """`progress` hears of the preparation: a note, the steps done and their total; an empty note ends it."""
+        self._progress = progress
         self._thread.start()
 
     def close(self) -> None:
@@ -74,6 +76,14 @@ class Upkeep:
         return self._core.registry.snapshot, corrections, models.state.usable and models.llm.key
 
     def _work(self) -> None:
+        try:
+            self._load_and_prepare()
+        except Exception:
+            # Closing does not wait for a long job, which then finds its database gone.
+            if not self._closed:
+                raise
+
+    def _load_and_prepare(self) -> None:
         from deskhand.registry.watching import Watcher
 
         core = self._core
@@ -86,8 +96,9 @@ class Upkeep:
         with closing(Watcher(core.registry, self._wake)):
             while self._wait_for_quiet():
                 wanted = self._wanted()
-                if self._guarded(lambda: prepare(core, self._yield)):
+                if self._guarded(lambda: prepare(core, self._yield, self._progress)):
                     self._prepared = wanted
+                self._progress("", 0, None)
 
     def _wake(self) -> None:
         with self._changed:

@@ -52,7 +52,8 @@ class Database:
         """Made on the first write: importing sqlite-utils brings numpy, which would delay the window."""
         import sqlite_utils
 
-        return sqlite_utils.Database(self._connection)
+        with self._lock:
+            return sqlite_utils.Database(self._connection)
 
     def _migrate(self) -> None:
         names = _migration_names()
@@ -88,8 +89,8 @@ class Database:
     @contextmanager
     def write(self) -> Iterator["sqlite_utils.Database"]:
         """One transaction. It takes the write lock first, so that it waits for other processes."""
+        db = self._db
         with self._lock, self._explained():
-            db = self._db
             if self._connection.in_transaction:
                 yield db
                 return
