@@ -62,7 +62,7 @@ def _result(table: Table, number: int) -> Json:
 
 
 def _save(results: list[Json], stem: str, kind: str, ctx: Context) -> list[str]:
-    if kind == "xlsx":
+    if kind != "csv":
         files = [ctx.scratch / f"{stem}.xlsx"]
         tables.write_sheets(
             files[0], [(table["title"], table["columns"], table["rows"]) for table in results]

@@ -15,7 +15,7 @@ parameters:
   properties:
     path: {type: string, format: file, description: The document with the tables}
     pages: {type: string, description: "Page numbers, such as 2 or 1-3,7"}
-    save_as: {type: string, enum: [xlsx, csv]}
+    save_as: {type: string, enum: [xlsx, csv, excel]}
     password: {type: string, format: password}
   required: [path]
 returns:
