@@ -45,7 +45,7 @@ def question(manifest: Manifest, problem: SkillError, say: Phrases) -> str:
     if choices := schema.get("enum"):
         hint += f" ({', '.join(map(str, choices))})"
     key = next((key for key in (f"ask_{problem.field}", f"ask_{format_of(schema)}") if key in say), "ask")
-    asked = say(key, field=(problem.field or "").replace("_", " "), hint=hint).strip()
+    asked = say(key, field=(problem.field or "").replace("_", " "), hint=hint)
     return asked if problem.code == "missing_argument" else f"{problem.message} {asked}"
 
 

@@ -195,7 +195,11 @@ class Turn:
         if not previous or previous.skill == manifest.name or brings_more or not points(query.text):
             return None
         shared = {name: value for name, value in previous.arguments.items() if name in manifest.properties}
-        return shared if any(format_of(manifest.properties[name]) == "request" for name in shared) else None
+        return (
+            shared
+            if {"request", "file"} <= {format_of(manifest.properties[name]) for name in shared}
+            else None
+        )
 
     def _pick(self, query: Query) -> bool:
         items = [handle for handle in self._recalled.result if handle.kind != "text"]

@@ -39,7 +39,7 @@ class Upkeep:
         self._thread = threading.Thread(target=self._work, name="upkeep", daemon=True)
 
     def start(self, progress: Callable[..., None]) -> None:
-        """`progress` hears of the preparation: a note, the steps done and their total; an empty note ends it."""
+        """`progress` is given a note, the steps of preparation done, and their total. No note ends it."""
         self._progress = progress
         self._thread.start()
 
