@@ -15,6 +15,7 @@ from benchmarks.common import fresh_core, read_lines, sample, timed
 from benchmarks.documents_reading import call, share, squeezed
 from deskhand import paths
 from deskhand.runtime.exchange import data_of
+from deskhand.sdk.prose.sentences import tokens_for
 from tests.support.documents import prose_pdf
 
 _SHORT_WORDS = 60
@@ -142,12 +143,14 @@ def _map_reduce(core, text, words):
         parts = (" ".join(tokens[at : at + 1200]) for at in range(0, len(tokens), 1200))
         tokens = " ".join(_write(core, f"{part}\n\nSummarize the text above.", 160) for part in parts).split()
     return _write(
-        core, f"{' '.join(tokens)}\n\nSummarize the text above in about {words} words.", round(words * 1.6)
+        core,
+        f"{' '.join(tokens)}\n\nSummarize the text above in about {words} words.",
+        tokens_for(round(words * 1.4), text),
     )
 
 
 def summaries(args):
-    """The baseline is asked for the length that Deskhand aims at for a long text."""
+    """The baseline is asked for the same length as Deskhand asks for, and has as much room."""
     items = sorted(
         (i for i in read_lines(args.data / "summaries/items.jsonl") if i["size"] == "long"),
         key=lambda i: i["words"],
@@ -163,7 +166,7 @@ def summaries(args):
         _write(core, "Hello", 1)
         for item in items[: args.summaries]:
             ours, quick = timed(call, core, "summarize_text", paths.home(), text=item["text"])
-            theirs, slow = timed(_map_reduce, core, item["text"], 160)
+            theirs, slow = timed(_map_reduce, core, item["text"], 120)
             print(item["id"], f"{quick:.0f} s against {slow:.0f} s", file=sys.stderr)
             results.append((rouge(item, data_of(ours)["text"]), quick, rouge(item, theirs), slow))
     ours, quick, theirs, slow = map(statistics.mean, zip(*results, strict=True))

@@ -1,5 +1,6 @@
 """Whether the documents bear out the model's answer, and which sentence does."""
 
+import math
 import re
 
 from deskhand.sdk import Json
@@ -12,7 +13,8 @@ _SHOWN_WORDS = 40
 _PHRASE_WORDS = 12
 _PREAMBLE = re.compile(r"^(?:Answer:|答案?：|(?:According to|Based on) the [a-z ]{4,20},|根据[原上]文，)\s*")
 _ABSTENTION = re.compile(
-    r"not (?:\w+ly )?(?:mention|provide|specif|state|say)|no (?:mention|information)|(?:没有|未)(?:提到|提及|说明)"
+    r"not (?:\w+ly )?(?:mention|provide|specif|state|say)|no (?:mention|information)"
+    r"|(?:没有|未)(?:提到|提及|说明)"
 )
 
 
@@ -47,7 +49,7 @@ def best_quote(excerpts: list[Json], question: str, answer: str) -> tuple[Json, 
 
     def support(rank: int, sentence: str) -> float:
         own = set(keywords(sentence))
-        return len(own & news) / (len(news) or 1) + 0.1 * overlap(question, own) - 0.2 * rank**0.5
+        return len(own & news) / (len(news) or 1) + 0.1 * overlap(question, own) - 0.2 * math.sqrt(rank)
 
     options = [
         (rank, sentence) for rank, excerpt in enumerate(excerpts) for sentence in sentences(excerpt["text"])

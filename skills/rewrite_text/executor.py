@@ -4,9 +4,12 @@ from deskhand.sdk.prose.checks import Facts
 from deskhand.sdk.prose.prompts import prompts_beside
 from deskhand.sdk.prose.recasting import Recasting
 
+_SHORTEST = 4
+"""Given a greeting, a heading or a signature alone, the model writes a letter around it."""
+
 
 def run(args: Json, ctx: Context) -> Json:
-    recasting = Recasting(ctx, prompts_beside(__file__), _faults, {"how": args["how"]})
+    recasting = Recasting(ctx, prompts_beside(__file__), _faults, {"how": args["how"]}, shortest=_SHORTEST)
     return {"text": recasting.apply(args["text"]), "kept": recasting.kept}
 
 

@@ -12,6 +12,9 @@ from deskhand.sdk.prose.sentences import flat, length_of, sentences
 
 _WORDING = prompts_beside(__file__)
 _LEANING = tuple(_WORDING["leaning"])
+_ASIDE = re.compile(r"^(?:[A-Z][\w.]* ){0,2}[A-Z]\w*: |\{[^{}]*\}|\[[^][]*\]")
+"""A speaker's name, a transcriber's note or a reference."""
+
 _SECTIONS = 10
 _FEW = 3
 _SAID_ONCE = 0.5
@@ -33,7 +36,11 @@ def choose(pages: list[str], words: int) -> list[Sentence]:
     """Best first: each adds the most of the document's keywords that those before it left out."""
     found = _usable(pages)
     counts = Counter(keyword for sentence in found for keyword in sentence.keywords)
-    worth = {keyword: math.log(0.2 + count) for keyword, count in counts.items()}
+    # A word that is in more than a tenth of a long text's sentences tells them apart less.
+    worth = {
+        keyword: math.log(0.2 + count) * min(1, math.log10((len(found) + 100) / count))
+        for keyword, count in counts.items()
+    }
     taken: Counter[int] = Counter()
 
     def section(sentence: Sentence) -> int:
@@ -41,7 +48,7 @@ def choose(pages: list[str], words: int) -> list[Sentence]:
 
     def gain(sentence: Sentence) -> float:
         total = math.fsum(worth[keyword] for keyword in sentence.keywords)
-        return total / math.pow(sentence.words + 8, 0.8) * _emphasis(sentence)
+        return total / math.pow(sentence.words + 16, 0.8) * _emphasis(sentence)
 
     # A conclusion may share no word with the rest. Its wording marks it out as far as that is rare here.
     best = max(map(gain, found), default=0)
@@ -115,7 +122,9 @@ def _usable(pages: list[str]) -> list[Sentence]:
 
 
 def _topics(text: str) -> frozenset[str]:
-    return frozenset(keyword for keyword in keywords(text) if len(keyword) > 1 and not keyword.isdigit())
+    return frozenset(
+        keyword for keyword in keywords(_ASIDE.sub("", text)) if len(keyword) > 1 and not keyword.isdigit()
+    )
 
 
 def _is_prose(text: str) -> bool:

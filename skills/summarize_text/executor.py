@@ -5,7 +5,6 @@ from deskhand.sdk import Context, Json, SkillError
 from deskhand.sdk.language import language_of
 from deskhand.sdk.prose.checks import Facts
 from deskhand.sdk.prose.headers import without_headers
-from deskhand.sdk.prose.keywords import is_english
 from deskhand.sdk.prose.prompts import prompts_beside
 from deskhand.sdk.prose.sentences import flat, grouped, length_of, packed, tokens_a_word, tokens_for
 
@@ -20,7 +19,6 @@ _PROMPT_TOKENS = 2000
 
 _NOTE = Length(70, asked=False)
 _KEY_POINTS = 5
-_SENTENCE_WORDS = 26
 
 
 def run(args: Json, ctx: Context) -> Json:
@@ -71,22 +69,17 @@ def _length(args: Json, size: int, language: str) -> Length:
         return Length(15 + 28 * count, count)
     if count := args.get("words"):
         return Length(round(count / _PROMPTS[language]["units_a_word"]))
-    return Length(min(max(size // 12, 60), 160, max(size // 2, 15)), asked=False)
+    return Length(min(max(size // 12, 60), 120, max(size // 2, 15)), asked=False)
 
 
 def _draft(material: str, length: Length, language: str, ctx: Context, stream: bool = False) -> str:
-    """The instruction comes first: given it last, small models copy the text's first sentences."""
+    """Told to summarize, small models copy the first sentences, or lecture on the topic. So they are asked."""
     say = _PROMPTS[language]
-    count = length.sentences or max(1, round(length.words / _SENTENCE_WORDS))
-    form = "bullets" if length.bullets else "sentence" if count == 1 else "sentences"
-    wanted = say[form].format(count=dict(enumerate(say["numerals"], 1)).get(count, count))
-    if length.asked and not length.sentences:
-        wanted += say["words"].format(count=round(length.words * say["units_a_word"]))
-    foreign = language != language_of(material) or (language == "en" and not is_english(material))
-    system = say["system"].format(length=wanted) + (say["language"] if foreign else "")
-    return str(
-        ctx.generate(material, system=system, max_tokens=tokens_for(length.words, system), stream=stream)
-    )
+    form = "bullets" if length.bullets else {None: "words", 1: "sentence"}.get(length.sentences, "sentences")
+    wanted = say[form].format(count=length.sentences or round(length.words * say["units_a_word"]))
+    prompt = say["prompt"].format(text=material, length=wanted)
+    room = tokens_for(round(length.words * length.slack), say["system"])
+    return str(ctx.generate(prompt, system=say["system"], max_tokens=room, stream=stream))
 
 
 def _unwrapped(text: str) -> str:

@@ -20,6 +20,11 @@ class Length:
     asked: bool = True
     """Whether the user chose it, so that falling well short of it is a fault."""
 
+    @property
+    def slack(self) -> float:
+        """How far a summary may run over. Cutting it loses the document's end."""
+        return 1.15 if self.asked else 1.4
+
     def fit(self, parts: list[str]) -> list[str]:
         """As many of the first parts as this length allows, and at least one."""
         if self.sentences:
@@ -27,7 +32,7 @@ class Length:
         total = 0
         for at, part in enumerate(parts):
             total += length_of(part)
-            if at and total > 1.15 * self.words:
+            if at and total > self.slack * self.words:
                 return parts[:at]
         return parts
 

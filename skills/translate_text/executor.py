@@ -1,4 +1,6 @@
+import calendar
 import re
+from functools import partial
 
 from deskhand.sdk import Context, Json, SkillError
 from deskhand.sdk.language import language_of
@@ -8,12 +10,14 @@ from deskhand.sdk.prose.prompts import prompts_beside
 from deskhand.sdk.prose.recasting import Recasting
 from deskhand.sdk.terms import terms
 
+_SMALL = {str(number) for number in range(13)}
 _FULL_NAME = re.compile(r"(?<=[a-z,] )(?:[A-Z][a-z]+ )+[A-Z][a-z]+")
 
 
 def run(args: Json, ctx: Context) -> Json:
     to = args.get("to") or _usual_target(args["text"], ctx)
-    recasting = Recasting(ctx, prompts_beside(__file__), _faults, {"to": to}, _lost_names)
+    faults = partial(_faults, english=to.casefold() in ("english", "en", "英文", "英语"))
+    recasting = Recasting(ctx, prompts_beside(__file__), faults, {"to": to}, _lost_names)
     return {"text": recasting.apply(args["text"]), "to": to, "kept": recasting.kept}
 
 
@@ -28,7 +32,7 @@ def _usual_target(text: str, ctx: Context) -> str:
     return "English"
 
 
-def _faults(part: str, draft: str) -> set[str]:
+def _faults(part: str, draft: str, english: bool) -> set[str]:
     source, result = Facts(part), Facts(draft)
     lost, added = result.lacks_numbers(part), source.lacks_numbers(draft)
     # 3 pm is 15 h elsewhere.
@@ -36,11 +40,10 @@ def _faults(part: str, draft: str) -> set[str]:
         if same := {other for other in added if _equivalent(number, other)}:
             lost, added = lost - {number}, added - same
     # A small number may become a word or a month's name, and the reverse; but not another number.
-    changed = (
-        lost | added
-        if lost and added
-        else {number for number in lost | added if not float(number).is_integer() or float(number) > 12}
-    )
+    excused = set() if lost and added else _SMALL
+    # English number words were counted above, so there only "a", "noon" and the months can hide one.
+    months = {str(at) for at, name in enumerate(calendar.month_abbr) if name and name in draft}
+    changed = (lost - (excused & {"1", "12", *months} if english else excused)) | (added - excused)
     copied = {"untranslated"} if len(terms(part)) > 3 and terms(part) == terms(draft) else set()
     return changed | result.lacks_addresses(part) | source.lacks_addresses(draft) | copied
 

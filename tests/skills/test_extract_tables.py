@@ -4,6 +4,7 @@ import docx
 import openpyxl
 import pikepdf
 import pytest
+from reportlab.pdfgen.canvas import Canvas
 from reportlab.platypus import SimpleDocTemplate, Table
 
 from tests.support.documents import filler, prose_pdf, text_file
@@ -54,7 +55,7 @@ def test_a_word_table_is_saved_as_csv(run, tmp_path):
 
 def test_a_web_page_is_saved_as_a_workbook_whose_text_stays_text(run, tmp_path):
     page = text_file(tmp_path / "a.html", "<table><tr><th>Item<th>Cost<tr><td>=1+1<td>4</table>")
-    [file] = run("extract_tables", path=page, save_as="xlsx").data["files"]
+    [file] = run("extract_tables", path=page, save_as="excel").data["files"]
     cells = openpyxl.load_workbook(file["path"]).active[2]
     assert [(cell.value, cell.data_type) for cell in cells] == [("=1+1", "s"), (4, "n")]
 
@@ -63,6 +64,19 @@ def test_a_cell_that_spans_rows_keeps_the_columns_in_place(run, tmp_path):
     rows = "<tr><th>Item<th>Code<th>Cost<tr><td rowspan=2>Tea<td>A<td>4<tr><td>B<td>5"
     table = only_table(run("extract_tables", path=text_file(tmp_path / "a.html", f"<table>{rows}</table>")))
     assert table["rows"] == [["Tea", "A", 4], ["Tea", "B", 5]]
+
+
+def test_a_table_is_found_among_pages_of_prose_and_in_fake_bold(run, tmp_path):
+    canvas = Canvas(str(tmp_path / "a.pdf"))
+    canvas.drawString(60, 700, "The costs are on the next page.")
+    canvas.showPage()
+    for row, cells in enumerate([HEADER, *ROWS]):
+        for column, text in enumerate(cells):
+            for shift in (0, 0.4) if cells is HEADER else (0,):
+                canvas.drawString(60 + 150 * column + shift, 700 - 16 * row, text)
+    canvas.save()
+    table = only_table(run("extract_tables", path=str(tmp_path / "a.pdf")))
+    assert (table["rows"], table["pages"]) == (TYPED, [2])
 
 
 def test_a_missing_path(run):

@@ -27,6 +27,13 @@ def test_a_draft_that_changes_a_fact_is_written_again(core, run, draft):
     assert run("rewrite_text", text=BLUNT, how="more polite").data["text"] == POLITE
 
 
+def test_a_letter_keeps_its_greeting_and_signature(core, run):
+    script(core, [POLITE])
+    assert (
+        run("rewrite_text", text=f"Hi Tom,\n\n{BLUNT}\n\nAna").data["text"] == f"Hi Tom,\n\n{POLITE}\n\nAna"
+    )
+
+
 def test_a_missing_or_blank_text(run):
     assert run("rewrite_text", how="formal").error["field"] == "text"
     assert run("rewrite_text", text=" \n").error["field"] == "text"

@@ -17,6 +17,11 @@ def test_a_changed_number_earns_a_second_try(core, run):
     assert models.prompts[1].text.endswith("45")
 
 
+def test_a_small_number_may_become_a_word_or_a_month_but_not_vanish(core, run):
+    script(core, ["Some people come in May.", "Three people come in May."])
+    assert run("translate_text", text="5月有3个人来。").data["text"] == "Three people come in May."
+
+
 def test_what_no_draft_gets_right_stays_and_is_reported(core, run):
     script(core, lambda prompt: "Es kostet 54 Euro.")
     data = run("translate_text", text="It costs 45 euros.", to="German").data

@@ -57,7 +57,7 @@ def excerpts(question: str, passages: list[Json], encoder: Encoder | None) -> Js
     the excerpts fit the question well enough to stand as its answer by themselves.
     """
     best = [passage for passage in passages[:_PASSAGES] if not _outranked(passage, passages[0])]
-    found = [
+    found: list[Json] = [
         passage | {"text": passage["text"][start:end], "order": [rank, start], "score": 0}
         for rank, passage in enumerate(best)
         for start, end in packed(passage["text"], list(grouped(passage["text"], 1)), _EXCERPT_WORDS)

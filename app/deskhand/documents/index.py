@@ -95,7 +95,7 @@ class Index(Store):
         counted = self.query(
             f"select doc, term from vocabulary where term {_AMONG} order by doc", [listed(terms)]
         )
-        kept, postings = [], 0
+        kept, postings = list[str](), 0
         for count, term in counted:
             postings += count
             if postings > _MOST_POSTINGS and len(kept) >= 2:

@@ -29,6 +29,9 @@ class Recasting:
     doubts: Callable[[str, str], set[str]] = lambda part, draft: set()
     """Differences that earn a second try, but do not rule a draft out."""
 
+    shortest: int = 0
+    """In a text of several parts, those of fewer words are copied."""
+
     kept: list[str] = field(default_factory=list)
     """The sentences that no draft got right, which stay as they were."""
 
@@ -43,11 +46,13 @@ class Recasting:
         for done, (start, end) in enumerate(spans):
             self.ctx.progress(done, len(spans))
             start = mark.end() if (mark := _MARK.match(text, start, end)) else start
+            if len(spans) > 1 and length_of(text[start:end]) < self.shortest:
+                continue
             if gap := text[position:start]:
                 self.ctx.show(gap)
             written += [gap, self._part(flat(text[start:end]), stream=True)]
             position = end
-        return "".join(written)
+        return "".join([*written, text[position:]])
 
     def _part(self, part: str, stream: bool = False) -> str:
         if not any(map(str.isalpha, part)):
