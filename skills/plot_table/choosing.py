@@ -60,12 +60,7 @@ class Chooser:
                 else "bar"
             )
         if parts.limit or parts.having or (parts.ranks and parts.has("several")):
-            ranked = plan(reader, replace(parts, subjects=axes[:1], groups=[]))
-            return (
-                replace(ranked, groups=axes[:1], measures=[usual_measure(ranked.sort)], sort=None)
-                if ranked.sort
-                else ranked
-            )
+            return _top(reader, parts, axes[0])
         measures = self._measures(reader, parts, axes)[: 1 if len(axes) > 1 or self.kind == "pie" else None]
         return with_money_flow(
             reader, Query(list(parts.conditions), measures, axes, direction=parts.direction)
@@ -95,6 +90,15 @@ class Chooser:
         ]
         columns = parts.columns or (_alike(others) if axes[0].field.unique else amounts_of(reader, axes[0]))
         return [usual_measure(column) for column in columns] or [Measure()]
+
+
+def _top(reader: Reader, parts: Parts, axis: Group) -> Query:
+    query = plan(reader, replace(parts, subjects=[axis], groups=[]))
+    if query.sort and query.sort.kind == "number" and query.sort is not reader.fields.position:
+        return replace(query, groups=[axis], measures=[usual_measure(query.sort)], sort=None)
+    if not query.groups or query.over:
+        raise reader.refusal("beyond", reader.question)
+    return query
 
 
 def _implied(reader: Reader, parts: Parts, axes: list[Group]) -> str:

@@ -9,7 +9,11 @@ from deskhand.sdk.tables.layout import find_layout
 from deskhand.sdk.tables.loading import connect, load
 from deskhand.sdk.tables.sources import sources
 
-CLEAN = "Date,Name,Amount\n2024-01-15,Zoë Müller,1234.50\n2024-02-03,José García,-8.25\n2024-03-20,Zoë Müller,40\n"
+CLEAN = """Date,Name,Amount
+2024-01-15,Zoë Müller,1234.50
+2024-02-03,José García,-8.25
+2024-03-20,Zoë Müller,40
+"""
 ROWS = [
     (date(2024, 1, 15), "Zoë Müller", Decimal("1234.5")),
     (date(2024, 2, 3), "José García", Decimal("-8.25")),

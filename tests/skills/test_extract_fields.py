@@ -22,8 +22,8 @@ def test_parsers_need_no_model(run):
 
 def test_many_files_give_one_table(run, tmp_path):
     for number in (1, 2):
-        text = f"Invoice no.: A-{number}\nDate: 2025-01-0{number}\nDue date: 2025-02-0{number}\nSubtotal $9\nTotal: ${number}0"
-        (tmp_path / f"{number}.txt").write_text(text)
+        text = "Invoice no.: A-{0}\nDate: 2025-01-0{0}\nDue date: 2025-02-0{0}\nSubtotal $9\nTotal: ${0}0"
+        (tmp_path / f"{number}.txt").write_text(text.format(number))
     files = [str(tmp_path / "1.txt"), str(tmp_path / "2.txt")]
     data = run("extract_fields", texts=files, fields=["invoice number", "due date", "total", "email"]).data
     assert data["rows"] == [

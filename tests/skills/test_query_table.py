@@ -59,8 +59,8 @@ def test_how_many_rows(run, tmp_path):
 
 def test_a_million_rows_add_up_to_the_cent(run, tmp_path):
     path = tmp_path / "large.csv"
-    cents = "(i * 7919 % 100000000)"
-    rows = f"SELECT ['a', 'b'][i % 2 + 1] AS kind, ({cents} * 0.01)::DECIMAL(12, 2) AS amount FROM range(1000000) t(i)"
+    amount = "(i * 7919 % 100000000 * 0.01)::DECIMAL(12, 2)"
+    rows = f"SELECT ['a', 'b'][i % 2 + 1] AS kind, {amount} AS amount FROM range(1000000) t(i)"
     duckdb.sql(rows).write_csv(str(path))
     data = run("query_table", path=str(path), question="count and total amount for kind b").data
     total = Decimal(sum(n * 7919 % 100_000_000 for n in range(1, 10**6, 2))) / 100

@@ -1,4 +1,4 @@
-# Model-written. Under `plain`, code alone must be right; `open` has words that only the model can place.
+# Model-written. Under `plain`, code alone must be right; `open` may need the model.
 # A question without SQL has no answer in its table, and must be refused. Today is 15 July 2025.
 orders:
   rows: 300
@@ -208,7 +208,6 @@ stock:
     语文和数学都超过85的学生: select 姓名 from t where 语文 > 85 and 数学 > 85
     英语平均分:
     不及格的有几个人:
-# The `unseen` questions were written after the code, and it was not changed to fit them.
 flights:
   rows: 150
   columns:
@@ -219,7 +218,7 @@ flights:
     destination: [Rome, Lisbon, Dublin]
     passengers: {whole: [40, 220]}
     delay_minutes: {whole: [0, 95]}
-  unseen:
+  open:
     How many flights did AirNova operate?: select count(*) from t where airline = 'AirNova'
     What's the mean delay for each airline?: select airline, avg(delay_minutes) from t group by 1
     How many passengers flew to Rome in April?: select sum(passengers) from t where destination = 'Rome' and month(departure_date) = 4
@@ -241,7 +240,7 @@ donations:
     Gift (GBP): {money: [5, 800]}
     Gift Aid: ["Yes", "No"]
     Channel: [Online, Cheque, Phone]
-  unseen:
+  open:
     How much did the School Roof campaign raise?: select sum("Gift (GBP)") from t where Campaign = 'School Roof'
     who is our biggest donor: select "Donor Name" from t group by 1 order by sum("Gift (GBP)") desc limit 1
     total donations in 2024: select sum("Gift (GBP)") from t where year(Received) = 2024
@@ -260,7 +259,7 @@ weather:
     temp_c: {money: [-8, 33]}
     rain_mm: {whole: [0, 30]}
     wind: {whole: [0, 70]}
-  unseen:
+  open:
     what was the lowest temperature recorded: select min(temp_c) from t
     total rainfall at the airport: select sum(rain_mm) from t where station = 'Airport'
     which month was the wettest: select strftime(day, '%Y-%m') from t group by 1 order by sum(rain_mm) desc limit 1
@@ -279,7 +278,7 @@ weather:
     库存量: {whole: [0, 500]}
     进价: {money: [1, 60]}
     入库日期: {days: [2025-01-01, 2025-06-30]}
-  unseen:
+  open:
     库存低于十的列出来: select 商品编号 from t where 库存量 < 10
     每个仓库各有多少库存: select 仓库, sum(库存量) from t group by 1
     饮料的平均进价是多少: select avg(进价) from t where 品类 = '饮料'
@@ -290,3 +289,84 @@ weather:
     一号仓里零食的库存总量: select sum(库存量) from t where 仓库 = '一号仓' and 品类 = '零食'
     一共有几家供应商: select 3
     过期的商品有多少:
+# The `unseen` questions were written after the code, and it was not changed to fit them.
+loans:
+  rows: 120
+  columns:
+    Book Title: [Dune, Emma, Beloved, Ulysses, Persuasion]
+    Genre: [Science Fiction, Romance, Literary]
+    Borrower: [Nia Cole, Omar Aziz, Pia Roth, Quinn Bell]
+    Branch: [Central, Riverside, Hilltop]
+    Loan Date: {days: [2024-08-01, 2025-06-30]}
+    Days Overdue: {whole: [0, 20]}
+    Fine: {money: [0, 12]}
+  unseen:
+    How many loans does the Riverside branch have?: select count(*) from t where Branch = 'Riverside'
+    What's the total of all fines?: select sum(Fine) from t
+    Which book was borrowed most often?: select "Book Title" from t group by 1 qualify rank() over (order by count(*) desc) = 1
+    how much does Omar owe: select sum(Fine) from t where Borrower = 'Omar Aziz'
+    Average fine per genre, please: select Genre, avg(Fine) from t group by 1
+    List the loans that are more than 18 days overdue: select Fine from t where "Days Overdue" > 18
+    how many loans were there each month in 2025: select count(*) from t where year("Loan Date") = 2025 group by month("Loan Date")
+    who has the highest total fine at Central: select Borrower from t where Branch = 'Central' group by 1 order by sum(Fine) desc limit 1
+    How many different people borrowed Dune?: select count(distinct Borrower) from t where "Book Title" = 'Dune'
+    what fraction of loans are romance: select 100 * avg((Genre = 'Romance')::int) from t
+    how many books were lost:
+    total fines at the Eastgate branch:
+invoices:
+  rows: 90
+  columns:
+    invoice_id: {serial: 7000}
+    client: [Acme Ltd, Borealis, Cobalt Inc, Delta Foods]
+    issue_date: {days: [2025-01-01, 2025-06-30]}
+    country: [Germany, France, Spain]
+    net_amount: {money: [100, 9000]}
+    vat: {money: [10, 900]}
+    state: [paid, unpaid, overdue]
+  unseen:
+    How much VAT did we charge in total?: select sum(vat) from t
+    What is the total net amount of unpaid invoices?: select sum(net_amount) from t where state = 'unpaid'
+    how many invoices did we send to Acme: select count(*) from t where client = 'Acme Ltd'
+    Which client has the most overdue invoices?: select client from t where state = 'overdue' group by 1 qualify rank() over (order by count(*) desc) = 1
+    show the three largest invoices: select invoice_id from t order by net_amount desc limit 3
+    net amount by country for Q2: select country, sum(net_amount) from t where month(issue_date) > 3 group by 1
+    how many invoices were issued before February: select count(*) from t where month(issue_date) = 1
+    what's the average invoice for German clients: select avg(net_amount) from t where country = 'Germany'
+    Count the invoices in France or Spain worth 5000 or more: select count(*) from t where country <> 'Germany' and net_amount >= 5000
+    when was the most recent invoice to Borealis: select max(issue_date) from t where client = 'Borealis'
+    how many invoices are disputed:
+workouts:
+  rows: 70
+  columns:
+    Date: {days: [2025-02-01, 2025-07-10]}
+    Activity: [Running, Cycling, Swimming]
+    Distance (km): {money: [1, 40]}
+    Calories: {whole: [100, 900]}
+  unseen:
+    how far did I run in June: select sum("Distance (km)") from t where Activity = 'Running' and month(Date) = 6
+    How many calories did I burn altogether?: select sum(Calories) from t
+    how many times did I go swimming: select count(*) from t where Activity = 'Swimming'
+    what was my longest ride: select max("Distance (km)") from t where Activity = 'Cycling'
+    average calories by activity: select Activity, avg(Calories) from t group by 1
+    number of workouts over 20 km: select count(*) from t where "Distance (km)" > 20
+    what is my average heart rate:
+报销单:
+  rows: 80
+  columns:
+    申请人: [孙丽, 马超, 何静, 高峰]
+    部门: [市场部, 研发部, 行政部]
+    费用类型: [差旅费, 招待费, 办公用品]
+    报销金额: {money: [20, 5000]}
+    申请日期: {days: [2025-01-01, 2025-06-30]}
+    状态: [已审批, 待审批, 已驳回]
+  unseen:
+    市场部一共报销了多少: select sum(报销金额) from t where 部门 = '市场部'
+    待审批的有几笔: select count(*) from t where 状态 = '待审批'
+    谁报销得最多: select 申请人 from t group by 1 order by sum(报销金额) desc limit 1
+    每种费用类型的平均金额是多少: select 费用类型, avg(报销金额) from t group by 1
+    马超五月份的差旅费是多少: select sum(报销金额) from t where 申请人 = '马超' and 费用类型 = '差旅费' and month(申请日期) = 5
+    列出超过4500元的报销: select 报销金额 from t where 报销金额 > 4500
+    被驳回的申请占百分之多少: select 100 * avg((状态 = '已驳回')::int) from t
+    按月统计报销总额: select sum(报销金额) from t group by month(申请日期)
+    金额最大的一笔是多少: select max(报销金额) from t
+    财务部报销了多少:

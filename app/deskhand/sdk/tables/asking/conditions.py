@@ -9,7 +9,7 @@ from deskhand.sdk.tables.asking.fields import Field
 from deskhand.sdk.tables.asking.marks import RANKING, Mark, Row
 from deskhand.sdk.tables.asking.query import Condition
 from deskhand.sdk.tables.asking.reader import Reader
-from deskhand.sdk.tables.asking.words import stems
+from deskhand.sdk.tables.asking.words import WORDING, phrases, stems
 
 
 class Conditions:
@@ -45,7 +45,12 @@ class Conditions:
             found.field for _, found in self._found[-1:] if found.field in mark.fields and mark.is_joined
         ]
         lead = stems(self._reader.question.partition(mark.text)[0])[-1:]
-        led = [column for column in mark.fields if column.words[:1] == lead]
+        ends = (
+            [stems(word) for word in phrases(WORDING["columns"][lead[0]])]
+            if lead in (("from",), ("to",))
+            else [lead]
+        )
+        led = [column for column in mark.fields if column.words[:1] in ends]
         column = self._reader.one_of(named or earlier or led or mark.fields, mark)
         held = mark.value[column]
         yield held if isinstance(held, Condition) else Condition.equal(column, held)

@@ -143,6 +143,12 @@ class Fields(list[Field]):
         """The columns that go by one of the synonyms of `kind`, or else by those of its fallbacks."""
         return next(filter(None, map(self.called, [kind, *WORDING["fallbacks"].get(kind, [])])), [])
 
+    def names_for(self, field: Field) -> list[Key]:
+        """Its own, and their synonyms. Those for money are left out, as nearly anything is an "amount"."""
+        kinds = [kind for kind in SYNONYMS if kind not in ("money", "income", "spending", "name", "date")]
+        synonyms = [word for kind in kinds if field in self.called(kind) for word in SYNONYMS[kind]]
+        return [field.words, field.words[-1:], field.thing or field.words, *synonyms]
+
     def called(self, kind: str) -> list[Field]:
         if kind in ("date", "product"):
             return self.dates if kind == "date" else self._product

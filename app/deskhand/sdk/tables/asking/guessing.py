@@ -9,6 +9,7 @@ from typing import Any
 from deskhand.sdk.context import Context
 from deskhand.sdk.errors import Json, SkillError
 from deskhand.sdk.tables.asking.fields import Field
+from deskhand.sdk.tables.asking.idle import idle_word
 from deskhand.sdk.tables.asking.marks import RANKING, Mark, Row
 from deskhand.sdk.tables.asking.query import Query
 from deskhand.sdk.tables.asking.reader import Reader
@@ -22,7 +23,12 @@ _FEW = 3
 _CATEGORIES = 30
 _COLUMNS_SHOWN = 20
 _MOST_UNKNOWN = 5
-_FIVE_WORDS = {"type": "array", "items": {"type": "string", "maxLength": 20}, "minItems": 5, "maxItems": 5}
+_FIVE_WORDS = {
+    "type": "array",
+    "items": {"type": "string", "minLength": 2, "maxLength": 20},
+    "minItems": 5,
+    "maxItems": 5,
+}
 
 Draft = Callable[[list[Mark]], Query]
 """Makes a query of the marks that are known."""
@@ -50,10 +56,15 @@ class Guesser:
         ]
         marks = list(marks)
         for step in steps:
-            for mark in [mark for mark in marks if mark.kind == "unknown"]:
-                if (meant := step(Row(marks), mark)) is not None:
-                    at = marks.index(mark)
-                    marks[at : at + 1] = [replace(first, links=mark.links) for first in meant[:1]] + meant[1:]
+            # From the end, since a replacement changes the mark after it.
+            for at, mark in reversed(list(enumerate(marks))):
+                if mark.kind == "unknown" and (meant := step(Row(marks), mark)) is not None:
+                    marks[at : at + 1] = meant
+                    # The small words before it now lead to whatever stands there.
+                    marks[at : at + 1] = [
+                        replace(next_, links=mark.links + next_.links * (not meant))
+                        for next_ in marks[at : at + 1]
+                    ]
         return marks
 
     def _as_column(self, row: Row, mark: Mark) -> list[Mark] | None:
@@ -69,7 +80,7 @@ class Guesser:
                 "unknown", [option.name for option in options or self._fields], mark.text
             )
         # A word of `synonyms` that is still unknown is a kind of column that the table lacks.
-        names = [] if mark.source == "synonym" else [column.words, column.words[-1:], column.thing]
+        names = [] if mark.source == "synonym" else self._fields.names_for(column)
         others = [option.name for option in options if option is not column]
         self._confirm(mark, column.name, names, [column.name, *others])
         return [Mark("column", None, [column], mark.text, source="name")]
@@ -96,7 +107,7 @@ class Guesser:
         function = {"DESC": "max", "ASC": "min", "avg": "avg"}.get(operator.value, "sum")
         return f"SELECT {function}({{}})", self._fields.measures
 
-    def _confirm(self, mark: Mark, guess: str, names: Sequence[Key | None], choices: list[str]) -> None:
+    def _confirm(self, mark: Mark, guess: str, names: Sequence[Key], choices: list[str]) -> None:
         """Made to pick, a small model takes the nearest even if none fits, and says yes to any pair of words.
 
         So it must come up with one of `names` as a synonym unprompted, or else the user must agree.
@@ -115,7 +126,8 @@ class Guesser:
         """The model says whether the query lacks a condition, and which."""
         query = draft([other for other in row.all if other.kind not in ("unknown", "not")])
         tests = " AND ".join(condition.sql for condition in query.conditions)
-        selected = [query.measures[0].sql if query.measures else "*"]
+        keys = [group.field.sql for group in query.groups]
+        selected = [", ".join([*keys, query.measures[0].sql]) if query.measures else "*"]
         # With nothing but conditions, the unknown word may be what asks for a sum.
         if all(other.kind in ("unknown", "value", "period") for other in row.all):
             selected += [f"sum({column.sql})" for column in self._fields.meaning("money")[:1]]
@@ -126,16 +138,16 @@ class Guesser:
             options |= self._conditions(f"{known} {'AND' if tests else 'WHERE'}", query, mark.text)
         chosen = self._choose(list(options))
         column, label = options.get(chosen, (None, None))
-        if chosen and not column and (idle := _idle(row, mark)) is not None:
+        if chosen and not column and (idle := idle_word(self._reader.question, row, mark)) is not None:
             return [Mark("much")] if selected[1:] and chosen.startswith("SELECT sum") else idle
         if self._reader.meanings:
             return self._reader.meanings.pop()
-        if column and label:
+        if column and label and mark.source != "synonym" and not mark.text.endswith("est"):
             names = [stems(label)] if len(column.labels) <= _FEW else []
             self._confirm(mark, f"{column.name} = {label}", names, column.labels)
             return [Mark("value", {column: [label]}, [column], mark.text)]
         labels = [label for text in self._fields.texts for label in text.labels]
-        choices = column.labels if column and column.kind == "text" else []
+        choices = column.labels if column and column.kind == "text" and not label else []
         close = get_close_matches(mark.text.title(), labels, 3, 0.65)
         raise self._reader.doubt(
             "unknown", dict.fromkeys([*close, *choices]) or self._fields.names, mark.text
@@ -144,7 +156,7 @@ class Guesser:
     def _conditions(self, opening: str, query: Query, word: str) -> dict[str, tuple[Field, str | None]]:
         """A query for each real value. One with the user's own word, or no value, is "none of these"."""
         options: dict[str, tuple[Field, str | None]] = {}
-        used = [condition.field for condition in query.conditions]
+        used = [condition.field for condition in query.conditions] + [group.field for group in query.groups]
         for column in (column for column in self._fields[:_COLUMNS_SHOWN] if column not in used):
             start = f"{opening} {_bare(column.sql)}"
             labels = column.labels if column.kind == "text" and len(column.labels) <= _CATEGORIES else []
@@ -168,32 +180,3 @@ class Guesser:
             return self._ctx.generate(prompt, schema=schema, max_tokens=600)
         except SkillError:
             return None
-
-
-def _idle(row: Row, mark: Mark) -> list[Mark] | None:
-    """What stands in for a word that is no condition: the rows' name, or nothing for the verb before one.
-
-    The model's word alone is not enough to drop it. It must also stand where such a word does.
-    """
-    before, after = row.at(mark, -1), row.at(mark, 1)
-    words = re.sub(" (?:up|out)$", "", mark.text).split()
-    is_name = mark.text[0].isupper() and bool(before)
-    if len(words) > 2 or is_name or "place" in mark.links:
-        return None
-    is_head = before.value == "count" or before.kind in ("which", "list", "number", "share", "much", *RANKING)
-    is_noun = is_head or (words[0].endswith("s") and not (before.is_measure and not mark.links))
-    qualifies = after.kind in ("record", "column", "value") and not after.links
-    is_verb = (
-        after.kind in ("value", "period", "number", "compare", "most")
-        and not qualifies
-        and "of" not in after.links
-    )
-    if len(words) == 2:  # how many passengers boarded in Cork
-        return [Mark("record", text=words[0])] if is_noun and words[0].endswith("s") and is_verb else None
-    if is_noun and not qualifies:
-        return [Mark("record", text=mark.text)]
-    return (
-        []
-        if is_verb and not (before.is_measure and not mark.links and not mark.text.endswith("ed"))
-        else None
-    )

@@ -15,6 +15,7 @@ from deskhand.sdk.tables.asking.words import TOKEN, WORDING, Key, folded, phrase
 from deskhand.sdk.tables.sql import literal
 
 _NUMBER = re.compile(rf"{NUMERAL}|(?:(?<!\w)-)?(?:\d{{1,3}}(?:,\d{{3}})+(?!\d)|\d+)(?:\.\d+)?(?:k\b)?")
+_CODE = re.compile(r"[a-z]+-?[0-9][a-z0-9-]*")
 _LINKS = (*WORDING["links"], "verb")
 _LONGEST_PHRASE = 40
 
@@ -95,7 +96,7 @@ class Lexicon:
             if mark.kind in _LINKS:
                 links.append(mark.kind)
                 continue
-            if marks and not links and mark.source == marks[-1].source == "":
+            if marks and not links and _is_one_phrase(marks[-1], mark):
                 marks[-1].text += f" {mark.text}" if mark.text.isascii() else mark.text
                 continue
             if marks and marks[-1].kind == "by" and mark.kind == "value":  # sold by Mia
@@ -116,6 +117,10 @@ class Lexicon:
             if self._fields.dates or not any(mark.kind == "value" for _, mark in options):
                 options += _period(lower, start)
             options += _number(lower, start)
+            if (code := _CODE.match(lower, start)) and all(mark.source != "operator" for _, mark in options):
+                options = [(stop, mark) for stop, mark in options if stop >= code.end()] or [
+                    (code.end(), Mark("unknown"))
+                ]
             end = max((stop for stop, _ in options), default=token.end())
             readings = {mark.source: mark for stop, mark in reversed(options) if stop == end}
             marks = self._meant(readings, lower[:start], lower[start:end], lower[end:])
@@ -136,7 +141,7 @@ class Lexicon:
                     yield last.end(), mark
 
     def _meant(self, readings: dict[str, Mark], before: str, words: str, after: str) -> list[Mark]:
-        if not readings:
+        if not any(readings):
             opposite = list(self._scan(words[2:])) if re.match("(?:un|in)[a-z]{3}", words) else []
             is_known = opposite and (opposite[0].kind == "value" or opposite[0].source == "name")
             return [Mark("not", source="operator"), *opposite] if is_known else [Mark("unknown")]
@@ -152,6 +157,14 @@ class Lexicon:
         # Beside a column that says "expense" or "income", that word is both a condition and the amount.
         if first.kind == "value" and first.fields[0].flows and synonym and synonym.fields:
             return [first, synonym]
+        # With a column called Gift, "how many gifts" are rows.
+        is_plural = words.endswith("s") and first.is_measure and words not in first.fields[0].name.lower()
+        if (
+            is_plural
+            and first.source != "synonym"
+            and before.endswith(("many ", "number of ", "count ", "count of "))
+        ):
+            return [Mark("record", source="record")]
         if first.source in ("name", "thing") and "record" in readings:
             return [replace(first, value="record")]
         # "Units" are a quantity rather than the Unit Price, and "sales" an amount rather than the Sales Rep.
@@ -181,6 +194,11 @@ class Lexicon:
             ):
                 return operator
         return column
+
+
+def _is_one_phrase(first: Mark, second: Mark) -> bool:
+    """A name ends with its capitals."""
+    return first.source == second.source == "" and first.text[0].isupper() == second.text[0].isupper()
 
 
 def _as_value(mark: Mark, line: str, start: int, end: int, *, is_common: bool) -> Mark | None:

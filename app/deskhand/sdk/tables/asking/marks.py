@@ -82,7 +82,7 @@ class Row:
         needing = ("by", "which") if last.kind == "value" else ("by", "which", "function", *RANKING)
         for mark in named:
             is_same = mark.source == "synonym" or mark.fields == named[0].fields
-            if is_same and not self.before(mark, *needing):
+            if is_same and self.before(mark, *needing).value in (None, "count"):
                 self.take(mark)
         return list(filter(fits, named[0].fields)) if named else []
 

@@ -23,6 +23,7 @@ def rank(reader: Reader, parts: Parts, query: Query) -> None:
         return
     if len({mark.value for mark in ranks or parts.ranks}) > 1:
         raise reader.refusal("beyond", reader.say.listed(mark.text for mark in parts.ranks))
+    _check_better_is_more(reader, parts)
     query.direction = next((mark.value for mark in ranks or parts.ranks), parts.direction)
     # "Newest first" is an order, and "the newest" is one row.
     is_order = parts.has("sort") or not parts.ranks or 0 < len(ranks) < len(parts.ranks)
@@ -38,6 +39,18 @@ def rank(reader: Reader, parts: Parts, query: Query) -> None:
     else:
         query.direction = query.direction or "DESC"
         _by_measure(reader, parts, query)
+
+
+def _check_better_is_more(reader: Reader, parts: Parts) -> None:
+    """The best score is the highest, but the best price and the worst delay are not what that would give."""
+    good = [
+        c for kind in ("money", "income", "profit", "quantity", "score") for c in reader.fields.meaning(kind)
+    ]
+    for mark in parts.ranks:
+        if mark.text.lower() in ("best", "worst", "最好", "最差", "最佳") and not set(parts.columns) <= set(
+            good
+        ):
+            raise reader.refusal("better", mark.text)
 
 
 def extremes(parts: Parts) -> list[str]:

@@ -25,12 +25,15 @@ class Reader:
     notes: list[str] = field(default_factory=list)
 
     def refusal(self, key: str, *values: object) -> SkillError:
+        key = key if self.fields.position.has("true") else "no_data"
         return SkillError(
             "not_understood", self.say(key, *values, self.say.listed(self.fields.names)), "question"
         )
 
     def doubt(self, key: str, choices: Iterable[object], *values: object) -> SkillError:
         """The host puts it to the user, and calls again with their answer as `meaning`."""
+        if not self.fields.position.has("true"):
+            return self.refusal(key)
         names = [str(choice) for choice in choices][:20]
         return SkillError(
             "missing_argument", self.say(key, *values, self.say.listed(names)), "meaning", names, names[0]

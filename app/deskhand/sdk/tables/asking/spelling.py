@@ -33,8 +33,8 @@ def _only_describes(row: Row, mark: Mark) -> bool:
 
 def _shortened_column(reader: Reader, row: Row, mark: Mark) -> Mark:
     """班 for 班级, "rainfall" for rain_mm; after a number, "minutes" for runtime_min."""
-    if len(mark.text) == 1 and not mark.text.isascii():
-        found = [column for column in reader.fields if mark.text in column.name]
+    if len(mark.text) == 1 and row.before(mark, "by", "which"):
+        found = [column for column in reader.fields if column.name.startswith(mark.text)]
     elif row.before(mark, "number"):
         unit = mark.text.lower()[:3]
         found = [
