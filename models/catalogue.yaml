@@ -23,6 +23,7 @@ chat:
     files: &smollm2 [config.json, tokenizer.json, tokenizer_config.json, model.safetensors]
     pre_tokenizer: smollm
     download_mb: 3425
+    thresholds: {judge_offset: -0.24, judge_scale: 2.0}
     memory_gb: 4
   - id: smollm2-360m
     title: SmolLM2 360M Instruct
