@@ -85,6 +85,34 @@ def test_a_step_that_no_skill_can_do_is_not_passed_over(chat, letter):
     assert outcome.message.text.endswith("**Not done:** fax it to Lee")
 
 
+@pytest.mark.parametrize(
+    ("words", "steps"),
+    [
+        ('1. shout "a" 2. reverse it', ["shout", "reverse"]),
+        ('shout this "a" and shout this "b"', ["shout", "shout"]),
+        ('shout "a and then reverse b"', ["shout"]),
+        ('shout "a" 合并 reverse it', ["shout"]),
+        ('shout "a" 并 reverse it', ["shout", "reverse"]),
+    ],
+)
+def test_where_a_request_is_cut(chat, words, steps):
+    assert [call.skill for call in chat(words).calls] == steps
+
+
+def test_a_table_that_is_only_on_a_card_can_be_queried(chat, write_skill, home):
+    table = {"columns": ["item", "amount"], "rows": [["tea", 3], ["jam", 4], ["tea", 5]]}
+    write_skill("tabulate", f"def run(args, ctx): return {{'tables': [{table}]}}")
+    write_skill(
+        "size",
+        "import os\ndef run(args, ctx): return {'bytes': os.path.getsize(args['path'])}",
+        parameters={"properties": {"path": {"type": "string", "format": "file"}}, "required": ["path"]},
+        accepts=["xlsx"],
+    )
+    first, second = chat("tabulate, then size it").calls[-1], chat("size it").calls[0]
+    assert first.data == second.data != {}
+    assert not (home / "output").exists()
+
+
 def test_a_repeated_call_runs_once(chat):
     outcome = chat('shout "abc", then shout "abc"')
     assert called(outcome) == [("shout", "ok")]

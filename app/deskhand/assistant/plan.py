@@ -25,6 +25,7 @@ _SURE = {"sequence": 0.0, "conjunction": 0.6, "pause": 0.75}
 
 _ROUGHLY = 0.6
 _SURE_OF_REFUSAL = 0.85
+_LIST_NUMBER = re.compile(r"(?<!\S)\d(?:[.)]\s|、)")
 _FUTURE_RESULT = Handle("text", "…", "result")
 
 
@@ -55,6 +56,8 @@ def _clauses(query: Query) -> Iterator[tuple[str, int, int]]:
     for handle in query.handles:
         if handle.typed:
             text = text.replace(handle.typed, "_" * len(handle.typed))
+    if _LIST_NUMBER.match(text):
+        text = _LIST_NUMBER.sub(lambda number: "\n" * len(number[0]), text)
     joint, start = "pause", 0
     for found in _joints().finditer(text):
         if found.start() > start:
@@ -92,7 +95,7 @@ class Planner:
     def plan(self) -> list[Step]:
         clauses = list(_clauses(self._query))
         steps: list[Step] = []
-        start = 0
+        start = clauses[0][1] if len(clauses) > 1 and _LIST_NUMBER.match(self._query.text) else 0
         if 1 < len(clauses) <= 3 * MAX_STEPS:
             for (_, _, end), (joint, begins, ends) in pairwise(clauses):
                 if self._parts(steps, (start, end), joint, (begins, ends)):
@@ -118,13 +121,16 @@ class Planner:
         words, both = text[slice(*right)], text[left[0] : right[1]]
         if len(terms(words)) < 2 and joint == "pause":
             return False
+        # "What is 2+2 and what is 3+3" asks twice, where most clauses for one skill add up to one request.
+        parallel = joint == "conjunction" and terms(text[slice(*left)])[:2] == terms(words)[:2]
         # Retrieval rules most joints out, so the model is asked only about the likely ones.
         for quick in (True, False):
             first = self._step(earlier, text[slice(*left)], quick=quick)
             if not self._is_task(first.choice, joint, quick):
                 return False
             second = self._step([*earlier, first], words, quick=quick).choice
-            if not self._follows(first.choice, joint, second, quick):
+            parallel = parallel and second.name == first.choice.name
+            if not self._follows(first.choice, "sequence" if parallel else joint, second, quick):
                 return False
         if joint != "sequence" and self._is_one_call(
             first.choice, second, self._step(earlier, both, quick=True).choice
@@ -133,9 +139,7 @@ class Planner:
         return first.choice.kind != "skill" or not self._swallows(earlier, first, both, words)
 
     def _follows(self, first: Choice, joint: str, second: Choice, roughly: bool) -> bool:
-        if not (
-            self._is_task(second, joint, roughly) or (joint == "sequence" and second.kind != "unsupported")
-        ):
+        if joint != "sequence" and not self._is_task(second, joint, roughly):
             return False
         if first.kind != "skill":
             return second.kind == "skill" and joint != "pause"

@@ -5,9 +5,10 @@ from dataclasses import dataclass, field, replace
 from itertools import groupby, islice
 from pathlib import Path
 
+from deskhand import paths
 from deskhand.assistant.core import Core
 from deskhand.assistant.handles import own_words, path_handle, spoken_language, typed_paths, typed_urls
-from deskhand.assistant.results import records, text_of
+from deskhand.assistant.results import records, string, tables_of, text_of
 from deskhand.calls import Call
 from deskhand.routing.query import Handle
 from deskhand.sdk import Json
@@ -27,6 +28,9 @@ class Recall:
 
     urls: set[str] = field(default_factory=set)
     """Typed in this chat."""
+
+    reachable: set[str] = field(default_factory=set)
+    """Addresses in the latest results that a private service supplied."""
 
     context: Json = field(default_factory=dict)
     """The chat's layer of context."""
@@ -50,9 +54,25 @@ class Recall:
 
     def absorb(self, calls: Sequence[Call]) -> None:
         self.push([handle for call in calls for handle in _handles(call)], calls[-1])
-        self.paths |= {
-            Path(made) for call in calls if call.envelope for made in call.envelope.meta.get("made", ())
-        }
+        for meta in (call.envelope.meta for call in calls if call.envelope):
+            self.paths.update(map(Path, meta.get("made", ())))
+            self.reachable.update(meta.get("reachable", ()))
+        # Tables that were filed for one question stay at hand for the next.
+        if (used := Path(string(calls[-1].arguments, "path"))).is_relative_to(paths.pasted()):
+            self.paths.add(used)
+            self.older.insert(0, Handle("file", str(used), "chat"))
+
+    def file_tables(self) -> Handle | None:
+        """A file of the tables that are only on the latest card, for a skill that takes files."""
+        call = self.previous
+        if not call or "tables" not in call.data or any(handle.kind == "file" for handle in self.result):
+            return None
+        from deskhand.sdk.tables.writing import write_sheets
+
+        path = paths.private_folder(paths.pasted() / call.id) / "tables.xlsx"
+        write_sheets(path, [(string(t, "title"), t["columns"], t["rows"]) for t in tables_of(call.data)])
+        self.paths.add(path)
+        return Handle("file", str(path), "result")
 
 
 def _handles(call: Call) -> list[Handle]:

@@ -1,6 +1,7 @@
 """One turn: from the user's words to the steps that answer them."""
 
 from contextlib import suppress
+from dataclasses import replace
 from pathlib import Path
 
 from deskhand.assistant import actions, context
@@ -53,6 +54,7 @@ class Turn:
                 [*(handle.value for handle in given if handle.kind == "url"), *self._recalled.urls]
             ),
             context=self._query.context,
+            reachable=self._recalled.reachable,
             quoted={handle.value.strip() for handle in self._recalled.handles if handle.kind == "text"},
         )
         self.say = Phrases(self._query.context["language"])
@@ -179,6 +181,9 @@ class Turn:
             return False
         manifest = self._core.registry.get(skill).manifest
         earlier = earlier or self._carried_question(manifest, query)
+        if "xlsx" in manifest.accepts and (tables := self._recalled.file_tables()):
+            given = [handle for handle in query.handles if handle.origin == "message"]
+            query = replace(query, handles=(*given, tables, *query.handles[len(given) :]))
         filled, routing = fill(self._core, manifest, choice, query, self._front.cancel, earlier)
         if filled.problem:
             self.calling.ask(manifest, filled.arguments, filled.problem)

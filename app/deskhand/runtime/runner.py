@@ -96,6 +96,8 @@ class Runner:
         except (OSError, RecursionError) as failure:
             status, error = "error", SkillError("system", f"{call.skill} could not run: {failure}")
         job.meta["seconds"] = round(time.perf_counter() - started, 4)
+        if scope.reachable and (supplied := sorted(filter(str(data).__contains__, scope.reachable.copy()))):
+            job.meta["reachable"] = supplied
         told = self._recorder.error(error, job.passwords) if error else None
         call = replace(job.call, envelope=Envelope(status, data, told, self._recorder.meta(job.meta)))
         if logged:
