@@ -50,12 +50,16 @@ def _joints() -> re.Pattern[str]:
     )
 
 
+def _mention(handle: Handle) -> re.Pattern[str]:
+    return re.compile(rf"(?<![A-Za-z]){re.escape(handle.typed)}(?![A-Za-z])")
+
+
 def _clauses(query: Query) -> Iterator[tuple[str, int, int]]:
     """How each clause is joined on, and where it starts and ends. A handle is never cut."""
     text = query.text
     for handle in query.handles:
         if handle.typed:
-            text = text.replace(handle.typed, "_" * len(handle.typed))
+            text = _mention(handle).sub("_" * len(handle.typed), text)
     if _LIST_NUMBER.match(text):
         text = _LIST_NUMBER.sub(lambda number: "\n" * len(number[0]), text)
     joint, start = "pause", 0
@@ -72,7 +76,7 @@ def narrow(query: Query, words: str, results: Sequence[Handle] | None, previous:
     if words == query.text and results is None:
         return query
     given = [handle for handle in query.handles if handle.origin == "message"]
-    own = [handle for handle in given if handle.typed and handle.typed in words]
+    own = [handle for handle in given if handle.typed and _mention(handle).search(words)]
     if results is None:
         own = [handle for handle in given if not handle.typed or handle in own]
         own = own or [replace(handle, typed="") for handle in given if handle.kind in ("text", "url")]
