@@ -10,6 +10,7 @@ from .statement import Result
 
 _LINES = 12
 _CELLS = 12
+_INLINE = 3
 
 
 def _escaped(text: str) -> str:
@@ -24,23 +25,28 @@ def _shown(cell: Any, unit: str | None) -> str:
         cell = Decimal(
             f"{cell:.4g}" if abs(cell) < 1 else f"{cell:.{4 if abs(cell) < 10 else 2}f}"
         ).normalize()
+    elif (
+        isinstance(cell, Decimal) and int(cell.as_tuple().exponent) < -4
+    ):  # a product, or a program's rounding noise
+        cell = Decimal(f"{cell:.10f}".rstrip("0"))
     text = format(Decimal(cell), "f" if unit is None else ",f")
     return f"{unit}{text}" if unit and unit[-1] in "$€£¥￥" else f"{text} {unit or ''}".strip()
 
 
 def in_words(say: Labels, title: str, result: Result, units: dict[str, str]) -> str:
     """`title` says what was computed, and `units` are those of the computed columns."""
-    title = _escaped(title) or say("rows")
+    title = _escaped(title)
     if not result.rows or (all(cell is None for cell in result.rows[0]) and result.count == 1):
-        return say("no_rows", title)
+        return say("no_rows", title or say("rows"))
     rows = [
         [_shown(cell, units.get(name)) for name, cell in zip(result.columns, row, strict=True)]
         for row in result.rows[:_LINES]
     ]
-    if result.count == 1 and len(result.columns) == 1:
-        return f"{title if title != say('rows') or units else _escaped(result.columns[0])}: **{rows[0][0]}**"
-    heading = (
-        f"{title}:" if units and result.count <= _LINES else say("row_count", title, f"{result.count:,}")
-    )
+    if result.count == 1 and len(result.columns) <= _INLINE:
+        subject = title or _escaped(say.listed(result.columns))
+        return f"{subject}: **{' · '.join(rows[0])}**"
+    heading = f"{title}:"
+    if not title or result.count > _LINES:
+        heading = say("row_count", title or say("rows"), f"{result.count:,}")
     table = [list(map(_escaped, result.columns)), ["---"] * len(result.columns), *rows]
     return "\n".join([f"{heading}\n", *(f"| {' | '.join(row[:_CELLS])} |" for row in table)])

@@ -99,8 +99,7 @@ def test_a_pdfs_table_to_xlsx_then_a_sum_for_one_category_then_a_chart(core, tmp
         assert call.status == "ok", call.envelope
         return call.data
 
-    say("extract the table from this", pdf)
-    workbook = say("save that as spending.xlsx")["files"][0]["path"]
+    workbook = say("extract the table from this to Excel", pdf)["files"][0]["path"]
     assert openpyxl.load_workbook(workbook).active["B2"].value == 1200.5
     assert say("what is the total amount for food in that table?")["rows"] == [[1219.75]]
     chart = say("make a bar chart of amount by category")

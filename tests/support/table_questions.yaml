@@ -63,6 +63,11 @@ orders:
     "total amount by region\ngroup that by year instead": select year("Order Date"), sum(Amount) from t group by 1
     "select Region, count(*) from data group by 1": select Region, count(*) from t group by 1
     各Region的总金额: select Region, sum(Amount) from t group by 1
+    average quantity per order: select avg(Quantity) from t
+    which customers ordered laptops: select distinct Customer from t where Product = 'Laptop'
+    how many orders had amount less than 100 or more than 2400: select count(*) from t where Amount < 100 or Amount > 2400
+    total sales year to date: select sum(Amount) from t where year("Order Date") = 2025
+    how many customers bought both laptops and monitors:
     total amount for Atlantis:
     what is the growth from May to June:
     second highest amount:
@@ -149,6 +154,7 @@ stock:
     which items have qty below their reorder level: select Item from t where Qty < "Reorder Level"
     quantity for SKU 4471: select 3
     how many washers: select 120
+    sum of qty times unit price: select sum(Qty * "Unit Price ($)") from t
     sum of column C: select sum(Qty) from t
 销售明细:
   rows: 200

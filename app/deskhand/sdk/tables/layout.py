@@ -4,6 +4,7 @@ import re
 import unicodedata
 from collections import Counter
 from dataclasses import dataclass
+from functools import lru_cache
 from itertools import count, islice
 
 from deskhand.sdk.tables.figures import BLANKS, readings
@@ -43,6 +44,7 @@ def unique(name: str, taken: set[str]) -> str:
     return free
 
 
+@lru_cache(maxsize=4096)
 def kind_of(cell: str) -> str | None:
     if cell.lower() in BLANKS:
         return None

@@ -40,6 +40,8 @@ def connect(scratch: Path) -> duckdb.DuckDBPyConnection:
             "temp_directory": str(scratch / "spill"),
             "autoinstall_known_extensions": False,
             "autoload_known_extensions": False,
+            # It takes quadratic time in the number of columns.
+            "disabled_optimizers": "common_subexpressions",
             "python_enable_replacements": False,
         }
     )

@@ -28,6 +28,8 @@ _DAYS = {
 
 def formats(cell: str) -> tuple[str, str] | None:
     """The strptime formats of `cell` with the day first and with the month first. Most are the same."""
+    if not re.search(r"\d\D+\d|[A-Za-z].*\d{4}", cell):
+        return None
     clock = ""
     if found := _TIME.search(cell):
         cell = cell[: found.start()]

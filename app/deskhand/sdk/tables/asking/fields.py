@@ -163,11 +163,15 @@ class Fields(list[Field]):
         factors = [*self.called("quantity"), *self.called("price")]
         if len(factors) != 2 or len(self.called("price")) != 1 or factors[0] is factors[1]:
             return []
-        problem = factors[0].column.problem or factors[1].column.problem
-        column = Column(" × ".join(factor.name for factor in factors), "number", problem=problem)
-        product = Field(self._db, column, f"({factors[0].sql}::DECIMAL(38, 6) * {factors[1].sql})")
-        product.adds_up = True
-        return [product]
+        return [self.product(*factors)]
+
+    def product(self, first: Field, second: Field) -> Field:
+        column = Column(
+            f"{first.name} × {second.name}", "number", problem=first.column.problem or second.column.problem
+        )
+        product = Field(self._db, column, f"({first.sql}::DECIMAL(38, 10) * {second.sql})")
+        product.adds_up = product.is_measure = True
+        return product
 
     @property
     def usual(self) -> list[Field]:

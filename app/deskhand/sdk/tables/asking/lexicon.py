@@ -103,6 +103,17 @@ class Lexicon:
                 links += [*marks.pop().links, "place"]
             marks.append(replace(mark, links=tuple(links)))
             links = []
+        return self._with_products(marks)
+
+    def _with_products(self, marks: list[Mark]) -> list[Mark]:
+        """Quantity times price is one column. Elsewhere, "times" are rows."""
+        for at in reversed([at for at, mark in enumerate(marks) if mark.kind == "times"]):
+            factors = [mark.fields[0] for mark in marks[max(0, at - 1) : at + 2] if mark.is_measure]
+            if len(factors) == 2:
+                product = self._fields.product(*factors)
+                marks[at - 1 : at + 2] = [replace(marks[at - 1], fields=[product], source="name", value=None)]
+            elif marks[at].text.lower() == "times":
+                marks[at].kind = "record"
         return marks
 
     def _scan(self, line: str) -> Iterator[Mark]:
@@ -124,7 +135,10 @@ class Lexicon:
             end = max((stop for stop, _ in options), default=token.end())
             readings = {mark.source: mark for stop, mark in reversed(options) if stop == end}
             marks = self._meant(readings, lower[:start], lower[start:end], lower[end:])
-            yield from (replace(mark, text=line[start:end]) for mark in marks)
+            yield from (
+                replace(mark, text=mark.text if mark.kind == "period" and mark.text else line[start:end])
+                for mark in marks
+            )
 
     def _phrases(self, line: str, found: list[re.Match[str]]) -> Iterator[tuple[int, Mark]]:
         """Each known phrase that these tokens begin with, and where it ends."""
@@ -137,7 +151,7 @@ class Lexicon:
                     value = _as_value(mark, line, found[0].start(), last.end(), is_common=bool(plain))
                     yield from [(last.end(), value)] if value else []
                 # "Or under" ends a comparison, unless a number follows it.
-                elif mark.kind != "bound" or not re.match(r" \$?\d", line[last.end() :]):
+                elif mark.kind != "bound" or not re.match(r" (?:\$?\d|than)", line[last.end() :]):
                     yield last.end(), mark
 
     def _meant(self, readings: dict[str, Mark], before: str, words: str, after: str) -> list[Mark]:
@@ -148,6 +162,8 @@ class Lexicon:
         first = readings[min(readings, key=_ORDER.index)]
         if first.source == "name":
             first = self._instead_of_column(first, readings, before, words, after)
+        if first.source in ("thing", "record") and words.endswith("ed"):  # ordered
+            return [Mark("verb", source="verb")]
         if first.kind == "beyond":
             first = readings.get("part", first)
         if first.kind == "shorthand":

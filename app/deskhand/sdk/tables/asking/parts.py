@@ -81,6 +81,9 @@ def gather(reader: Reader, marks: list[Mark]) -> Parts:
     parts.compared, parts.having = taking.comparisons.columns, taking.comparisons.having
     parts.limit = taking.comparisons.limit
     _Gathering(reader, Row(row.left), parts).run()
+    # Who bought both A and B cannot be told from single rows.
+    if parts.subjects and any(mark.kind == "value" and "both" in mark.links for mark in marks):
+        raise reader.refusal("beyond", reader.question)
     return parts
 
 
@@ -109,6 +112,8 @@ class _Gathering:
             elif mark.kind != "by":
                 raise self._reader.refusal("beyond", mark.text)
         parts.subjects += self._counted
+        if parts.functions.count("count") > 1 and not parts.having:  # how many in May, and how many in June
+            parts.flags.add("apart")
         # In "how much did she spend on wages", one word is the column and the other only a verb.
         if not any(mark.is_joined for mark in parts.numbers):
             parts.numbers = [mark for mark in parts.numbers if mark.source != "synonym"] or parts.numbers
@@ -162,8 +167,11 @@ class _Gathering:
 
     def _group(self, mark: Mark, is_grouped: bool) -> Group | None:
         reader, table = self._reader, self._reader.fields
+        is_each_row = mark.kind == "record" or (mark.is_record and mark.fields[0].unique)
+        if is_each_row and is_grouped and "avg" in self._parts.functions:  # the average per order
+            return None
         if mark.kind == "record":
-            if not is_grouped or "avg" in self._parts.functions:
+            if not is_grouped:
                 return None
             if stems(mark.text) not in SYNONYMS["name"] or not table.called("name"):
                 raise reader.doubt("unknown", table.names, mark.text)

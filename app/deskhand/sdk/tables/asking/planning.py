@@ -100,7 +100,9 @@ def _figures(reader: Reader, parts: Parts, query: Query) -> None:
 
 
 def _listing(reader: Reader, parts: Parts, query: Query) -> None:
-    columns, subjects = parts.columns, parts.subjects
+    # "What did she buy" asks for no number.
+    columns = [] if all(mark.value == "sold" for mark in parts.numbers) else parts.columns
+    subjects = parts.subjects
     are_rows = parts.has("record") and query.conditions and not parts.has("which", "distinct")
     if (
         columns

@@ -86,6 +86,8 @@ class Measure:
 
     def label(self, say: Labels) -> str:
         name = self.field.name if self.field else ""
+        if self.function in ("max", "min") and self.field and self.field.kind == "date":
+            return say(f"{self.function} date", name)
         return (
             name
             if self.function == "sum" and re.match("(?i)total|总|合计", name)
@@ -193,12 +195,18 @@ class Query:
 
     def title(self, say: Labels, subject: str = "") -> str:
         """What was worked out, for the user to check against what they meant."""
-        title = (
-            subject or self._subject(say) or say.listed(column.name for column in self.shown) or say("rows")
-        )
+        title = subject or self._subject(say) or self._listed(say)
         limits = [condition.words for condition in self.conditions if condition.words]
         limits += [f"{self.measures[0].label(say)} {self.having}"] if self.having else []
         title = say("where", title, "; ".join(limits)) if limits else title
-        if self.sort:
-            title = f"{title} · {self.sort.name}"
-        return say(self.direction, title) if self.direction and (self.sort or self.measures) else title
+        return say(self.direction, title) if self.direction and self.measures else title
+
+    def _listed(self, say: Labels) -> str:
+        is_down = self.direction == "DESC"
+        if self.sort is None:
+            return say.listed(column.name for column in self.shown) or say("rows")
+        if self.sort.sql == "rowid":
+            return say("last" if is_down else "first")
+        if self.limit == 1:
+            return Measure("max" if is_down else "min", self.sort).label(say)
+        return say(self.direction, self.sort.name)

@@ -14,7 +14,7 @@ from deskhand.sdk.terms import UNSPACED
 
 WORDING = tomllib.loads(Path(__file__).with_name("wording.toml").read_text("utf-8"))
 
-TOKEN = re.compile(rf"[{UNSPACED}]|[0-9]+|[^\W\d_{UNSPACED}]+|[<>!]=|[-<>=≥≤%+&~–、$€£¥]")
+TOKEN = re.compile(rf"[{UNSPACED}]|[0-9]+|[^\W\d_{UNSPACED}]+|[<>!]=|[-<>=≥≤%+&~–、$€£¥*×÷]|(?<= )/")
 """Chinese goes character by character, so a phrase is a run of tokens in either language."""
 
 Key = tuple[str, ...]
