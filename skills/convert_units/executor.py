@@ -5,7 +5,8 @@ from typing import Any
 from deskhand.sdk import Context, Json, SkillError
 from deskhand.sdk.numbers import decimal_text
 
-from .vocabulary import UNITS, take_ingredient, terms, unit
+from .registry import UNITS
+from .vocabulary import take_ingredient, terms, unit
 
 _DIGITS = 7
 _OTHER_SCALE = {UNITS.degC: UNITS.degF, UNITS.degF: UNITS.degC}

@@ -7,10 +7,10 @@ from fractions import Fraction
 from pathlib import Path
 from typing import Any
 
-import pint
-
 from deskhand.sdk import SkillError
 from deskhand.sdk.numbers import to_digits
+
+from .registry import UNITS, PintError
 
 _DATA = tomllib.loads(Path(__file__).with_name("units.toml").read_text("utf-8"))
 _NAMES = {spelling: name for name, spellings in _DATA["names"].items() for spelling in spellings}
@@ -34,7 +34,6 @@ _SPOKEN = {
     r"^(\d+) ?(?:'|ft|foot|feet) ?(\d+)$": r"\1 foot \2 inch",
 }
 
-UNITS: Any = pint.UnitRegistry(non_int_type=Fraction, on_redefinition="ignore")
 for _definition in _DATA["definitions"]:
     UNITS.define(_definition)
 
@@ -92,7 +91,7 @@ def unit(written: str, field: str) -> Any:
     written = re.sub(_PER_HUNDRED, "/hundred_km", written)
     try:
         return UNITS.Unit(_name(re.sub(r" (?:per|an?) |每", "/", written)))
-    except (KeyError, pint.PintError):
+    except (KeyError, PintError):
         message = (
             f"I don't know the unit “{written}”. Currencies are not converted."
             if written
