@@ -8,6 +8,7 @@ from PySide6.QtWidgets import (
     QPlainTextEdit,
 )
 
+from deskhand.assistant.assistant import Assistant
 from deskhand.engine.engine import Engine
 from deskhand.engine.interface import ModelState
 from deskhand.sdk import SkillError
@@ -75,6 +76,17 @@ def test_a_model_of_ones_own_comes_with_an_offer_of_the_search_models(user, tmp_
     settings.close()
     user.click("Download them")
     user.wait(lambda: asked == [str(own)])
+
+
+def test_idle_preparation_shows_while_it_lasts(newcomer, monkeypatch):
+    reports = []
+    monkeypatch.setattr(Assistant, "start", lambda assistant, progress: reports.append(progress))
+    user = newcomer.start()
+    [report] = user.wait(lambda: reports)
+    report("Reading", 2, 5)
+    user.see("Preparing skills 40%")
+    report("", 0, None)
+    user.wait(lambda: "Preparing" not in words_of(user.window))
 
 
 def test_a_file_that_is_no_model_is_refused(user, tmp_path):

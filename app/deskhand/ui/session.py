@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 from PySide6.QtCore import QCoreApplication, QFileSystemWatcher, QObject, Signal
 
 from deskhand.assistant.core import Core
+from deskhand.events import Progress
 from deskhand.ui.downloads import Downloads
 from deskhand.ui.jobs import Jobs
 from deskhand.ui.kit import markdown
@@ -28,6 +29,9 @@ class Session(QObject):
 
     model_changed = Signal()
     settings_changed = Signal()
+    preparing = Signal(object)
+    """The progress of what is prepared in idle time; None once that stops."""
+
     store_changed = Signal()
     """The database was written, by this process or by a `deskhand` command."""
 
@@ -72,10 +76,13 @@ class Session(QObject):
                 assistant = Assistant(self.core)
                 self.core.models.subscribe(self._read_model_state)
                 assistant.purge_deleted()
-                assistant.start()
+                assistant.start(self._report_preparation)
                 self._assistant = assistant
                 self._read_model_state()
             return self._assistant
+
+    def _report_preparation(self, note: str, done: float = 0, total: float | None = None) -> None:
+        self.tasks.post(self, lambda: self.preparing.emit(Progress(note, done, total) if note else None))
 
     def _read_model_state(self) -> None:
         """From any thread. A worker does the reading, since the engine is locked while it unloads."""

@@ -1,6 +1,7 @@
 """The open chat's title, and the standing signs."""
 
-from deskhand.ui.kit.controls import Action, Elided, label, shorten, tool
+from deskhand.events import Progress
+from deskhand.ui.kit.controls import Action, Elided, label, shorten, tip, tool
 from deskhand.ui.kit.language import tr
 from deskhand.ui.kit.layout import Panel, row
 from deskhand.ui.session import Session
@@ -40,4 +41,17 @@ class Header(Panel):
         self.title, self.signs = Elided("", "strong"), Signs(session)
         self.more = tool("more", tr("Chat actions"), chat_menu)
         log = tool("panel", tr("Show or hide the call log"), toggle_log)
-        super().__init__("header", row(self.title, self.signs, self.more, log, gap=6, margins=(24, 9, 12, 9)))
+        self._preparing = label("", "badge")
+        self._preparing.setToolTip(
+            tip(tr("Done once, while you ask nothing. It makes choosing skills more accurate."))
+        )
+        self._preparing.setMaximumHeight(22)
+        self._preparing.hide()
+        parts = self.title, self._preparing, self.signs, self.more, log
+        super().__init__("header", row(*parts, gap=6, margins=(24, 9, 12, 9)))
+        session.preparing.connect(self._show_preparation)
+
+    def _show_preparation(self, progress: Progress | None) -> None:
+        share = f" {progress.done / progress.total:.0%}" if progress and progress.total else ""
+        self._preparing.setText(tr("Preparing skills") + share)
+        self._preparing.setVisible(progress is not None)
