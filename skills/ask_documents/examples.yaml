@@ -125,3 +125,9 @@
 - {text: "几点开始签到", attachments: [pdf]}
 - {text: "这里面说要提前几天通知", attachments: [docx]}
 - {text: "说明书上最大承重是多少", attachments: [pdf]}
+- "tell me who signed it"
+- "tell me what it says about fees"
+- {text: "read this and tell me when it expires", attachments: [pdf]}
+- "tell me when it runs out"
+- "tell me whether it mentions pets"
+- "告诉我是谁签的"

@@ -37,7 +37,7 @@ def _crowd(count: int) -> float:
 
 def tool_odds(match: float, tools: int) -> float:
     """The log-odds that the best of some tools fits, when nothing else is on offer."""
-    return 7 * (match - 0.73) + (2.7 - _crowd(tools) if tools > 1 else 0)
+    return 7 * (match - 0.73) + (3.2 - _crowd(tools) if tools > 1 else 0)
 
 
 def with_examples(match: float, own: float, skill: float) -> float:
