@@ -44,12 +44,15 @@ def ours(assistant, chat, question):
     return (first[0] if first else time.perf_counter()) - start
 
 
-def chat_with(core, earlier):
-    """A chat that has had these turns, with the model's state as the last of them left it."""
+def chat_with(core, assistant, earlier):
+    """A chat that has had these turns in one sitting, with the model's state as the last of them left it."""
     chat = core.chats.create()
+    if earlier:
+        ours(assistant, chat, "good morning")
     for turn in earlier:
         core.chats.add(Message(chat, turn["role"], turn["content"], new_id(), prose=True))
-    core.models.llm.generate([prompt("conversation"), *earlier], max_tokens=0, conversation=True)
+    turns = [{"role": message.role, "content": message.text.strip()} for message in core.chats.messages(chat)]
+    core.models.llm.generate([prompt("conversation"), *turns], max_tokens=0, conversation=True)
     return chat
 
 
@@ -71,7 +74,10 @@ def main():
         for turn in (1, 20):
             earlier = history(turn)
             pairs = [
-                (ours(assistant, chat_with(core, earlier), question), bare(model, earlier, question))
+                (
+                    ours(assistant, chat_with(core, assistant, earlier), question),
+                    bare(model, earlier, question),
+                )
                 for question in QUESTIONS[: asked.sample]
             ]
             added = [own - baseline for own, baseline in pairs]

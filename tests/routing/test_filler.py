@@ -182,6 +182,12 @@ class TestSupport:
             "holding": "lease"
         }
 
+    def test_a_name_does_not_run_on_into_another_field(self):
+        manifest, written = skill({"act": TEXT, "year": NUMBER}), {"act": "Patents Act of 1977", "year": 1977}
+        assert fill(manifest, "the Patents Act of 1977", written).arguments == written | {
+            "act": "Patents Act"
+        }
+
     def test_one_number_fills_one_field(self):
         manifest = skill({"hours": NUMBER, "people": NUMBER}, "people")
         assert fill(manifest, "a room for 4", {"hours": 4, "people": 4}).arguments == {"people": 4}

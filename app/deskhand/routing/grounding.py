@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from typing import Any
 
 from deskhand.routing.evidence import Evidence, numbers_in, words_of
@@ -14,6 +14,7 @@ Implied = Callable[[Field, Any], bool]
 """Whether the request means a value without saying it: "ghost films" for Horror, "dollars" for USD."""
 
 _MOSTLY = 0.5
+_LONGEST_NAME = 7
 _YEAR = re.compile(r"(?<=[-/., ])20\d\d\b|\b20\d\d(?=[-/.])")
 _FUNCTION_WORD = 3
 """The longest of the words such as "is", "has" and "for" in a switch's name."""
@@ -49,7 +50,11 @@ class Grounding:
             name: self._value(value, fields.get(name) or Field(name, {}, True))
             for name, value in written.items()
         }
-        return self._without_echoes({name: v for name, v in kept.items() if v is not None}, fields)
+        kept = self._without_echoes({name: v for name, v in kept.items() if v is not None}, fields)
+        untaught = [
+            name for name in kept if name in fields and not (fields[name].shown or fields[name].choices)
+        ]
+        return kept | {name: self._without_tail(kept[name], kept.values()) for name in untaught}
 
     def _value(self, value: Any, field: Field) -> Any:
         if value is None or (isinstance(value, str) and not value.strip()):
@@ -123,3 +128,13 @@ class Grounding:
             if name in optional and used[value] > max(said, 1):
                 del kept[name]
         return kept
+
+    def _without_tail(self, value: Any, others: Iterable[Any]) -> Any:
+        """A name that has run on into another field's value: "Patents Act of 1977", beside the year 1977."""
+        if not isinstance(value, str) or len(value.split()) > _LONGEST_NAME:
+            return value
+        for other in map(str, others):
+            tail = re.fullmatch(rf"([A-Z].*?),?(?: [a-z]{{2}})? {re.escape(other)}", value)
+            if tail and self._evidence.request.count(other) == 1:
+                return tail[1]
+        return value
