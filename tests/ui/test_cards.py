@@ -28,6 +28,12 @@ def test_a_table_is_copied_and_saved_with_formulas_as_text(user, tmp_path):
     ]
 
 
+def test_part_of_a_table_is_saved_under_a_name_that_says_so(user):
+    user.exchange("list", "Done.", {"columns": ["n"], "rows": [[1], [2]], "row_count": 9})
+    user.click("Save as…", user.find(TableCard))
+    assert user.dialog().selectedFiles()[0].endswith("table (first 2 of 9 rows).xlsx")
+
+
 def test_results_and_diffs_show_as_such(user):
     results = [
         {"title": f"Hit <{n}>", "url": f"https://example.org/{n}", "snippet": "text"} for n in range(8)

@@ -80,8 +80,10 @@ class TableCard(Card):
         columns, rows, total = table["columns"], table["rows"], table.get("row_count")
         title = string(table, "title") or tr("Table")
         note = tr("1 row") if len(rows) == 1 else tr("{count:,} rows", count=len(rows))
+        name = "table.xlsx"
         if isinstance(total, int) and total > len(rows):
             note = tr("first {count:,} of {total:,} rows", count=len(rows), total=total)
+            name = f"table ({note}).xlsx"  # So that the file cannot pass for the whole result.
         super().__init__(session, "table", title, note)
 
         def write(target: Path) -> None:
@@ -92,7 +94,7 @@ class TableCard(Card):
         self.tools.addWidget(
             copy_tool(lambda: "\n".join("\t".join(map(_pasted, r)) for r in (columns, *rows)))
         )
-        self.offer_saving("table.xlsx", write)
+        self.offer_saving(name, write)
         self.body.addWidget(Table(title, columns, rows))
         if query := string(table, "query"):
             self.body.addWidget(CodeBlock(query[:5000], "sql"))

@@ -20,7 +20,7 @@ def card_text(data: Json, receipt: str) -> str:
     if pages := records(data, "pages", "text"):
         return "\n\n".join(page["text"] for page in pages)
     text = string(data, "text")
-    return "" if text.strip()[-200:] in receipt else text
+    return "" if len(text.strip()) <= len(receipt) and text.strip()[-200:] in receipt else text
 
 
 def _without_opening(receipt: str, text: str) -> str:
