@@ -68,7 +68,7 @@ def draw(chart: Chart, file: Path) -> bool:
 
 
 def _short(label: str) -> str:
-    return label if len(label) <= _LONGEST_LABEL else label[: _LONGEST_LABEL - 1] + "…"
+    return label if len(label) <= _LONGEST_LABEL else f"{label[: _LONGEST_LABEL - 9]}…{label[-8:]}"
 
 
 def _figure(number: float, _: object = None) -> str:
@@ -167,14 +167,7 @@ def _pie(axes: Axes, chart: Chart) -> None:
     edges = {"edgecolor": "white", "linewidth": 2}
     axes.pie([y for _, y in points], startangle=90, counterclock=False, wedgeprops=edges, radius=1.2)
     labels = [f"{_short(x)}   {y / total:.1%} ({_figure(y)})" for x, y in points]
-    axes.legend(
-        axes.patches,
-        labels,
-        loc="center left",
-        bbox_to_anchor=(1.03, 0.5),
-        labelspacing=0.9,
-        handlelength=0.8,
-    )
+    axes.figure.legend(axes.patches, labels, loc="outside right center", labelspacing=0.9, handlelength=0.8)
 
 
 def _width(text: str) -> int:
