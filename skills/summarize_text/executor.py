@@ -13,7 +13,7 @@ from .mending import Length, completed, mend
 
 _PROMPTS = prompts_beside(__file__)
 _PASSAGE_WORDS = 450
-_PART_WORDS = 800
+_PART_WORDS = 1200
 _PROMPT_TOKENS = 2000
 """Half the model's window, which a part in another script would pass at `_PART_WORDS`."""
 
@@ -73,7 +73,7 @@ def _length(args: Json, size: int, language: str) -> Length:
 
 
 def _draft(material: str, length: Length, language: str, ctx: Context, stream: bool = False) -> str:
-    """Told to summarize, small models copy the first sentences, or lecture on the topic. So they are asked."""
+    """Told to summarize, small models copy the opening or lecture on the topic. So they are asked."""
     say = _PROMPTS[language]
     form = "bullets" if length.bullets else {None: "words", 1: "sentence"}.get(length.sentences, "sentences")
     wanted = say[form].format(count=length.sentences or round(length.words * say["units_a_word"]))

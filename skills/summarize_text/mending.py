@@ -69,7 +69,9 @@ def mend(draft: str, material: str, facts: Facts, length: Length) -> tuple[list[
             "repetition": repeats(part, kept),
         }
         failed |= {name for name, fault in faults.items() if fault}
-        if not (dropped := any(faults.values()) or (dropped and leans(part))):
+        # In a summary, "It" is mostly the document.
+        orphaned = dropped and leans(part) and not part.startswith("It ")
+        if not (dropped := orphaned or any(faults.values())):
             kept.append(part)
     fitted = length.fit(kept)
     if len(fitted) < len(kept):

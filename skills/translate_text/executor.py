@@ -11,6 +11,7 @@ from deskhand.sdk.prose.recasting import Recasting
 from deskhand.sdk.terms import terms
 
 _SMALL = {str(number) for number in range(13)}
+_DIGITS = re.compile(r"\d+")
 _FULL_NAME = re.compile(r"(?<=[a-z,] )(?:[A-Z][a-z]+ )+[A-Z][a-z]+")
 
 
@@ -40,7 +41,8 @@ def _faults(part: str, draft: str, english: bool) -> set[str]:
         if same := {other for other in added if _equivalent(number, other)}:
             lost, added = lost - {number}, added - same
     # A small number may become a word or a month's name, and the reverse; but not another number.
-    excused = set() if lost and added else _SMALL
+    replaced = lost and (added or len(_DIGITS.findall(draft)) >= len(_DIGITS.findall(part)))
+    excused = set() if replaced else _SMALL
     # English number words were counted above, so there only "a", "noon" and the months can hide one.
     months = {str(at) for at, name in enumerate(calendar.month_abbr) if name and name in draft}
     changed = (lost - (excused & {"1", "12", *months} if english else excused)) | (added - excused)

@@ -22,6 +22,11 @@ def test_a_small_number_may_become_a_word_or_a_month_but_not_vanish(core, run):
     assert run("translate_text", text="5月有3个人来。").data["text"] == "Three people come in May."
 
 
+def test_an_hour_may_change_its_clock_but_not_its_time(core, run):
+    script(core, ["Le 12 mai à 12 h.", "Le 12 mai à 15 h."])
+    assert run("translate_text", text="On 12 May at 3 pm.", to="French").data["text"] == "Le 12 mai à 15 h."
+
+
 def test_what_no_draft_gets_right_stays_and_is_reported(core, run):
     script(core, lambda prompt: "Es kostet 54 Euro.")
     data = run("translate_text", text="It costs 45 euros.", to="German").data

@@ -107,9 +107,15 @@ class Facts:
             name
             for word, name in pairwise(keywords(other))
             if name in named
-            and word in suspects
+            and word in suspects - named
+            and all(map(self._is_local, (word, name)))
             and not any(word in self._sequence[max(0, at - _NEAR) : at + _NEAR] for at in self._places[name])
         }
+
+    def _is_local(self, keyword: str) -> bool:
+        """Whether it belongs to one part of the text. A word that is used all over goes with anything."""
+        places = self._places[keyword]
+        return bool(places) and places[-1] - places[0] <= 4 * _NEAR
 
     @cached_property
     def _places(self) -> defaultdict[str, list[int]]:

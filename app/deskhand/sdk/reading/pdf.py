@@ -138,7 +138,8 @@ def _join_broken_words(text: str) -> str:
     def join(found: re.Match[str]) -> str:
         left, right = found[1], found[2]
         halves = left.lower(), right.lower()
-        compound = words.issuperset(halves) or not (left.isalpha() and (right.islower() or left.isupper()))
+        known = words.issuperset(halves) or halves[0] in ("self", "well")
+        compound = known or not (left.isalpha() and (right.islower() or left.isupper()))
         return f"{left}-{right}" if compound and "".join(halves) not in words else left + right
 
     return re.sub(rf"\b(\w+){_BREAK}(\w+)", join, text).replace(_BREAK, "-")
