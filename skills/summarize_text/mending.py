@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from deskhand.sdk.language import language_of
-from deskhand.sdk.prose.checks import Facts, copies_opening, repeats, unlisted
+from deskhand.sdk.prose.checks import Facts, copies_opening, repeats, stutters, unlisted
 from deskhand.sdk.prose.keywords import is_english, keywords, overlap
 from deskhand.sdk.prose.sentences import flat, length_of, sentences
 
@@ -66,7 +66,7 @@ def mend(draft: str, material: str, facts: Facts, length: Length) -> tuple[list[
             "numbers": facts.lacks_numbers(part) or facts.lacks_addresses(part),
             "names": same_script and (facts.lacks_names(part) or facts.misplaces_names(part, read)),
             "support": same_wording and overlap(part, facts.keywords) < 0.4,
-            "repetition": repeats(part, kept),
+            "repetition": repeats(part, kept) or stutters(part),
         }
         failed |= {name for name, fault in faults.items() if fault}
         # In a summary, "It" is mostly the document.

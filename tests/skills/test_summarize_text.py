@@ -40,6 +40,7 @@ def test_a_true_summary_is_left_alone(summarize):
         ("The work on the pier was led by Peter Novak.", "names"),
         ("Experts praise such bold visionary leadership.", "support"),
         (TRUE, "repetition"),
+        ("Shops hired more staff for the summer, and shops hired more staff for the summer.", "repetition"),
     ],
 )
 def test_a_sentence_that_fails_a_check_is_dropped(summarize, sentence, check):

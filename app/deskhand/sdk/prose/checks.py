@@ -115,7 +115,8 @@ class Facts:
     def _is_local(self, keyword: str) -> bool:
         """Whether it belongs to one part of the text. A word that is used all over goes with anything."""
         places = self._places[keyword]
-        return bool(places) and places[-1] - places[0] <= 4 * _NEAR
+        most = len(places) * 3 // 4
+        return any(last - first <= 4 * _NEAR for first, last in zip(places, places[most:], strict=False))
 
     @cached_property
     def _places(self) -> defaultdict[str, list[int]]:
@@ -139,6 +140,12 @@ def copies_opening(text: str, source: str) -> bool:
 def repeats(sentence: str, earlier: Iterable[str]) -> bool:
     own = set(keywords(sentence))
     return bool(own) and any(len(own.intersection(keywords(other))) > 0.85 * len(own) for other in earlier)
+
+
+def stutters(sentence: str) -> bool:
+    """Whether it says the same phrases twice, as a model that is out of its depth does."""
+    words = terms(sentence)
+    return len(_phrases(words)) < 0.87 * (len(words) - 3)
 
 
 def _phrases(words: list[str]) -> set[tuple[str, ...]]:
