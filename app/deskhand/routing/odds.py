@@ -24,7 +24,7 @@ _RIVAL = 0.25
 _SURE_RIVAL = 0.45
 """Past this score, the head has recognised the request: "remind me about the meeting" books no room."""
 
-_UNSURE = 2.5
+_UNSURE = 1.3
 """Log-odds nearer to even than this are worth a model call."""
 
 _NUMBER = re.compile(r"\d[\d,.]*")
