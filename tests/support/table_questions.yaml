@@ -295,7 +295,6 @@ weather:
     一号仓里零食的库存总量: select sum(库存量) from t where 仓库 = '一号仓' and 品类 = '零食'
     一共有几家供应商: select 3
     过期的商品有多少:
-# The `unseen` questions were written after the code, and it was not changed to fit them.
 loans:
   rows: 120
   columns:
@@ -306,7 +305,7 @@ loans:
     Loan Date: {days: [2024-08-01, 2025-06-30]}
     Days Overdue: {whole: [0, 20]}
     Fine: {money: [0, 12]}
-  unseen:
+  open:
     How many loans does the Riverside branch have?: select count(*) from t where Branch = 'Riverside'
     What's the total of all fines?: select sum(Fine) from t
     Which book was borrowed most often?: select "Book Title" from t group by 1 qualify rank() over (order by count(*) desc) = 1
@@ -329,7 +328,7 @@ invoices:
     net_amount: {money: [100, 9000]}
     vat: {money: [10, 900]}
     state: [paid, unpaid, overdue]
-  unseen:
+  open:
     How much VAT did we charge in total?: select sum(vat) from t
     What is the total net amount of unpaid invoices?: select sum(net_amount) from t where state = 'unpaid'
     how many invoices did we send to Acme: select count(*) from t where client = 'Acme Ltd'
@@ -348,7 +347,7 @@ workouts:
     Activity: [Running, Cycling, Swimming]
     Distance (km): {money: [1, 40]}
     Calories: {whole: [100, 900]}
-  unseen:
+  open:
     how far did I run in June: select sum("Distance (km)") from t where Activity = 'Running' and month(Date) = 6
     How many calories did I burn altogether?: select sum(Calories) from t
     how many times did I go swimming: select count(*) from t where Activity = 'Swimming'
@@ -365,7 +364,7 @@ workouts:
     报销金额: {money: [20, 5000]}
     申请日期: {days: [2025-01-01, 2025-06-30]}
     状态: [已审批, 待审批, 已驳回]
-  unseen:
+  open:
     市场部一共报销了多少: select sum(报销金额) from t where 部门 = '市场部'
     待审批的有几笔: select count(*) from t where 状态 = '待审批'
     谁报销得最多: select 申请人 from t group by 1 order by sum(报销金额) desc limit 1
@@ -376,3 +375,83 @@ workouts:
     按月统计报销总额: select sum(报销金额) from t group by month(申请日期)
     金额最大的一笔是多少: select max(报销金额) from t
     财务部报销了多少:
+# The `unseen` questions were written after the code, and it was not changed to fit them.
+bookings:
+  rows: 110
+  columns:
+    Booking Ref: {serial: 9100}
+    Guest: [Lena Fox, Marco Ruiz, Noor Haddad, Owen Price]
+    Room Type: [Single, Double, Suite]
+    Check-in: {days: [2025-01-01, 2025-06-30]}
+    Nights: {whole: [1, 10]}
+    Total Paid: {money: [60, 2200]}
+    Source: [Website, Agency, Walk-in]
+  unseen:
+    How many bookings came through the website?: select count(*) from t where Source = 'Website'
+    What is the average number of nights per room type?: select "Room Type", avg(Nights) from t group by 1
+    total paid for suites in May: select sum("Total Paid") from t where "Room Type" = 'Suite' and month("Check-in") = 5
+    Which guest stayed the most nights?: select Guest from t group by 1 qualify rank() over (order by sum(Nights) desc) = 1
+    how many bookings were for more than 7 nights: select count(*) from t where Nights > 7
+    revenue by month: select sum("Total Paid") from t group by month("Check-in")
+    what did Marco Ruiz pay in total: select sum("Total Paid") from t where Guest = 'Marco Ruiz'
+    show the 5 most expensive bookings: select "Booking Ref" from t order by "Total Paid" desc limit 5
+    What percent of bookings are walk-ins?: select 100 * avg((Source = 'Walk-in')::int) from t
+    how many guests brought a pet:
+survey:
+  rows: 140
+  columns:
+    respondent_id: {serial: 1}
+    age_group: [18-29, 30-44, 45-59]
+    city: [Leeds, York, Hull]
+    satisfaction: {whole: [1, 5]}
+    would_recommend: ["yes", "no"]
+    monthly_spend: {money: [0, 300]}
+  unseen:
+    How many respondents are from York?: select count(*) from t where city = 'York'
+    average satisfaction by age group: select age_group, avg(satisfaction) from t group by 1
+    how many people would recommend us: select count(*) from t where would_recommend = 'yes'
+    Which city has the lowest average satisfaction?: select city from t group by 1 order by avg(satisfaction) limit 1
+    what's the median monthly spend in Hull: select median(monthly_spend) from t where city = 'Hull'
+    how many gave a satisfaction of 4 or higher: select count(*) from t where satisfaction >= 4
+    count responses for each city: select city, count(*) from t group by 1
+    average monthly spend of the 30-44 group: select avg(monthly_spend) from t where age_group = '30-44'
+    how many respondents are students:
+    average satisfaction in Bristol:
+harvest:
+  rows: 90
+  columns:
+    Season: [2022, 2023, 2024]
+    Farm: [Oakfield, Millbrook, Stonegate]
+    Crop: [Wheat, Barley, Potatoes]
+    Yield (tonnes): {money: [5, 240]}
+    Area (ha): {whole: [2, 60]}
+  unseen:
+    How many tonnes of wheat did Oakfield produce?: select sum("Yield (tonnes)") from t where Crop = 'Wheat' and Farm = 'Oakfield'
+    total yield per crop: select Crop, sum("Yield (tonnes)") from t group by 1
+    which farm had the biggest total yield in 2023: select Farm from t where Season = 2023 group by 1 order by sum("Yield (tonnes)") desc limit 1
+    What is the largest area?: select max("Area (ha)") from t
+    average yield for barley and potatoes: select avg("Yield (tonnes)") from t where Crop <> 'Wheat'
+    how many farms grow barley: select count(distinct Farm) from t where Crop = 'Barley'
+    rows with a yield under 20: select Farm, "Yield (tonnes)" from t where "Yield (tonnes)" < 20
+    total area by season: select Season, sum("Area (ha)") from t group by 1
+    how much maize was harvested:
+    what was the rainfall:
+考勤:
+  rows: 100
+  columns:
+    员工姓名: [林涛, 许晴, 郭亮, 唐敏]
+    班组: [甲班, 乙班]
+    日期: {days: [2025-03-01, 2025-06-30]}
+    出勤状态: [正常, 正常, 迟到, 请假]
+    加班小时: {whole: [0, 5]}
+  unseen:
+    林涛迟到了几次: select count(*) from t where 员工姓名 = '林涛' and 出勤状态 = '迟到'
+    谁加班最多: select 员工姓名 from t group by 1 qualify rank() over (order by sum(加班小时) desc) = 1
+    每个班组的加班小时合计: select 班组, sum(加班小时) from t group by 1
+    五月请假的有多少条: select count(*) from t where 出勤状态 = '请假' and month(日期) = 5
+    甲班平均加班多少小时: select avg(加班小时) from t where 班组 = '甲班'
+    加班超过4小时的记录: select 员工姓名, 日期 from t where 加班小时 > 4
+    各种出勤状态分别有几条: select 出勤状态, count(*) from t group by 1
+    迟到的比例是多少: select 100 * avg((出勤状态 = '迟到')::int) from t
+    一共有多少名员工: select 4
+    旷工的有几个人:

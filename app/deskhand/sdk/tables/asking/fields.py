@@ -52,14 +52,9 @@ class Field:
         return self.words[: -len(key)] if key else None
 
     @cached_property
-    def variety(self) -> int:
-        """About how many different values it has."""
-        return int(self.fetch(f"approx_count_distinct({self.sql})")[0])
-
-    @cached_property
     def labels(self) -> list[Any]:
         """Its values, commonest first; none if it has too many to be categories."""
-        if self.variety > 2 * MAX_LABELS:
+        if self.fetch(f"approx_count_distinct({self.sql})")[0] > 2 * MAX_LABELS:
             return []
         return self.fetch(self.sql, f"WHERE {self.sql} IS NOT NULL GROUP BY 1 ORDER BY count(*) DESC, 1")
 
@@ -172,6 +167,17 @@ class Fields(list[Field]):
         product = Field(self._db, column, f"({first.sql}::DECIMAL(38, 10) * {second.sql})")
         product.adds_up = product.is_measure = True
         return product
+
+    @property
+    def people(self) -> list[Field]:
+        """The columns that could answer "who"."""
+        agents = [field for field in self.texts if re.search("(?i)(?:er|or|ee|ist|人|员|者)$", field.name)]
+        agents = [
+            field
+            for field in agents
+            if field.words not in (("gender",), ("color",), ("order",), ("quarter",))
+        ]
+        return self.called("name")[:1] or agents or [field for field in self.texts if field.unique][:1]
 
     @property
     def usual(self) -> list[Field]:

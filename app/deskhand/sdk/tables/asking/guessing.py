@@ -138,7 +138,8 @@ class Guesser:
             options |= self._conditions(f"{known} {'AND' if tests else 'WHERE'}", query, mark.text)
         chosen = self._choose(list(options))
         column, label = options.get(chosen, (None, None))
-        if chosen and not column and (idle := idle_word(self._reader.question, row, mark)) is not None:
+        is_needless = (chosen and not column) or self._reader.agrees is False
+        if is_needless and (idle := idle_word(self._reader.question, row, mark)) is not None:
             return [Mark("much")] if selected[1:] and chosen.startswith("SELECT sum") else idle
         if self._reader.meanings:
             return self._reader.meanings.pop()

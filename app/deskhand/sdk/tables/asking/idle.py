@@ -27,10 +27,7 @@ def idle_word(question: str, row: Row, mark: Mark) -> list[Mark] | None:
         return [Mark("record", text=words[0])] if is_plural and leads_on else None
     if is_head or is_plural:
         return [Mark("record", text=mark.text)]
-    # How much did the campaign raise?
-    follows_did = (
-        not mark.links
-        and before.kind in ("value", "column")
-        and re.search(r"(?i)\b(?:did|does|do)\b", question)
-    )
-    return [] if leads_on or follows_did else None
+    # How much did the campaign raise? What did we charge?
+    has_subject = not mark.links and before.kind in ("value", "column")
+    has_subject |= bool(re.search(rf"(?i)\b(?:i|we|you|they|he|she) {re.escape(mark.text)}", question))
+    return [] if leads_on or (has_subject and re.search(r"(?i)\b(?:did|does|do)\b", question)) else None

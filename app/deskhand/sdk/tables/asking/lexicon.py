@@ -69,6 +69,7 @@ class Lexicon:
                 if len("".join(run)) > 1 and not run[0].isdigit():
                     named[run, "part"].append(column)
         for (key, source), found in named.items():
+            found.sort(key=lambda column: (column.kind == "date", not column.is_measure and source == "part"))
             self._stemmed[key].append(Mark("column", None, found, source=source))
 
     def _add_values(self, question: str) -> None:
@@ -162,8 +163,9 @@ class Lexicon:
         first = readings[min(readings, key=_ORDER.index)]
         if first.source == "name":
             first = self._instead_of_column(first, readings, before, words, after)
-        if first.source in ("thing", "record") and words.endswith("ed"):  # ordered
-            return [Mark("verb", source="verb")]
+        if _is_only_akin(first, words, is_title="verb" in readings):
+            is_rows = words.endswith("s") or readings.get("verb", Mark()).kind == "record"
+            return [Mark("record" if is_rows and not words.endswith("ed") else "verb", source="verb")]
         if first.kind == "beyond":
             first = readings.get("part", first)
         if first.kind == "shorthand":
@@ -210,6 +212,21 @@ class Lexicon:
             ):
                 return operator
         return column
+
+
+def _is_only_akin(mark: Mark, words: str, *, is_title: bool) -> bool:
+    """Whether a word only shares its root with a column: "ordered" with Order ID, "loans" with Loan Date."""
+    if mark.kind != "column" or mark.is_measure or mark.source == "synonym":
+        return mark.kind == "record" and words.endswith("ed")
+    column = mark.fields[0]
+    if words.endswith("ed") and words not in tokens(column.name):
+        return column.yes is None
+    is_qualifier = mark.source == "part" and column.words[-1] != stems(words)[-1]
+    return (
+        is_qualifier
+        and (column.kind == "date" or is_title)
+        and not any(field.is_measure for field in mark.fields)
+    )
 
 
 def _is_one_phrase(first: Mark, second: Mark) -> bool:

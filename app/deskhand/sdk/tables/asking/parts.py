@@ -176,8 +176,8 @@ class _Gathering:
             if stems(mark.text) not in SYNONYMS["name"] or not table.called("name"):
                 raise reader.doubt("unknown", table.names, mark.text)
         if mark.kind in ("who", "record"):
-            names = table.called("name") or sorted(table.texts, key=lambda column: -column.variety)
-            return Group(names[0]) if names else None
+            names = table.people or table.texts
+            return Group(reader.one_of(names)) if names else None
         if mark.kind == "grain":
             if not table.dates:
                 raise reader.refusal("no_dates", mark.text)

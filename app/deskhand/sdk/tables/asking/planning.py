@@ -1,5 +1,7 @@
 """From the parts of a question to a query."""
 
+import re
+
 from deskhand.sdk.tables.asking.fields import Field
 from deskhand.sdk.tables.asking.measures import (
     amounts_of,
@@ -13,6 +15,8 @@ from deskhand.sdk.tables.asking.parts import Parts
 from deskhand.sdk.tables.asking.query import Group, Measure, Query
 from deskhand.sdk.tables.asking.ranking import rank
 from deskhand.sdk.tables.asking.reader import Reader
+
+_PEOPLE = re.compile(r"(?i)\b(?:people|persons)\b|(?:多少|几)[个名位]?人|人数")
 
 
 def plan(reader: Reader, parts: Parts) -> Query:
@@ -65,6 +69,17 @@ def _count(reader: Reader, parts: Parts, query: Query) -> None:
     query.measures = measures_of(reader, parts, [*parts.functions, "count"], counted)
     if counted and counted[0].grain and not query.groups:  # on how many days
         query.groups, query.measures, query.over = counted[:1], [Measure()], "count"
+    # Where a person has several rows, "how many people" is not the number of rows.
+    people = reader.fields.people
+    if (
+        query.measures == [Measure()]
+        and _PEOPLE.search(reader.question)
+        and len(people) == 1
+        and not people[0].unique
+    ):
+        query.measures.insert(0, Measure("distinct", people[0]))
+    elif query.measures == [Measure()] and parts.has("distinct") and not parts.subjects:
+        raise reader.refusal("beyond", reader.question)
     # "How many laptops" may be the rows or the sum of their quantities, so both are given.
     units = reader.fields.called("quantity")
     is_thing = any(condition.field.kind == "text" for condition in parts.conditions) and not parts.has(
