@@ -40,6 +40,7 @@ orders:
     how many orders between 2025-01-10 and 2025-02-10: select count(*) from t where "Order Date" between '2025-01-10' and '2025-02-10'
     number of orders after March 2025: select count(*) from t where "Order Date" >= '2025-04-01'
     sales from January to March: select sum(Amount) from t where month("Order Date") <= 3
+    how many different people bought monitors: select count(distinct Customer) from t where Product = 'Monitor'
     how many different customers: select count(distinct Customer) from t
     what percentage of orders were cancelled: select 100 * avg((Status = 'Cancelled')::int) from t
     what share of revenue comes from the East: select 100 * sum(Amount) filter (Region = 'East') / sum(Amount) from t
@@ -118,6 +119,7 @@ staff:
     how many departments are there: select count(distinct Department) from t
     average salary in Legal:
     how many employees quit:
+    how many employees are students:
     how many women are there: select count(*) from t where Gender = 'F'
     average age of the men: select avg(Age) from t where Gender = 'M'
   open:
@@ -375,7 +377,7 @@ workouts:
     按月统计报销总额: select sum(报销金额) from t group by month(申请日期)
     金额最大的一笔是多少: select max(报销金额) from t
     财务部报销了多少:
-# The `unseen` questions were written after the code, and it was not changed to fit them.
+# The `unseen` questions were written last. Two were answered wrongly at first, and led to a fix.
 bookings:
   rows: 110
   columns:

@@ -13,7 +13,7 @@ def idle_word(question: str, row: Row, mark: Mark) -> list[Mark] | None:
     before, after = row.at(mark, -1), row.at(mark, 1)
     words = re.sub(" (?:up|out)$", "", mark.text).split()
     is_name = mark.text[0].isupper() and bool(before)
-    if len(words) > 2 or is_name or "place" in mark.links:
+    if len(words) > 2 or is_name or mark.source == "record" or "place" in mark.links:
         return None
     # As in "population density" and "urgent orders". In "how many passengers flew", the verb is no such part.
     ends_compound = before.is_measure and not mark.links and row.at(before, -1).value != "count"

@@ -166,6 +166,9 @@ class Lexicon:
         if _is_only_akin(first, words, is_title="verb" in readings):
             is_rows = words.endswith("s") or readings.get("verb", Mark()).kind == "record"
             return [Mark("record" if is_rows and not words.endswith("ed") else "verb", source="verb")]
+        # In "how many of them are students", the students are not the rows but some of them.
+        if first.kind == "record" and re.search(r"many .* (?:are|were) $", before):
+            return [Mark("unknown", source="record")]
         if first.kind == "beyond":
             first = readings.get("part", first)
         if first.kind == "shorthand":

@@ -16,7 +16,8 @@ def rank(reader: Reader, parts: Parts, query: Query) -> None:
     ]
     if _wants_only_extremes(parts, query, len(dates)):
         columns = parts.columns or dates or implied_columns(reader, parts)
-        functions = [*extremes(parts), *(function for function in parts.functions if function != "count")]
+        others = [function for function in parts.functions if function != "count" and columns is not dates]
+        functions = [*extremes(parts), *others]
         query.measures = [
             Measure(function, column) for column in columns for function in dict.fromkeys(functions)
         ]
