@@ -10,6 +10,11 @@ from deskhand.routing.query import Query
 pytestmark = pytest.mark.usefixtures("empty_cache")
 
 
+def test_the_head_decides_alone_until_the_probe_is_prepared(catalogue):
+    assert catalogue.choose("water paint").decided_by == "retrieval"
+    assert not catalogue.models.prompts
+
+
 def test_a_second_start_embeds_and_fits_nothing(catalogue, monkeypatch):
     catalogue.add("tide_times", "List the tide times of a harbour.")
     catalogue.selector.prepare()

@@ -20,8 +20,6 @@ _USABLE = 0.25
 
 _BATCH = 8
 _SHELVED = 12_000
-_NAMES_SCORED = 3
-_NAME_WEIGHT = 0.3
 
 
 def likeness(these: Floats, those: Floats) -> Floats:
@@ -59,7 +57,7 @@ class Probe:
         self._keys = {
             row: digest(self._key, head.lessons[row].wording.prompt()) for row in _reading_list(head.lessons)
         }
-        self._fit: Arrays | None = None
+        self._fit: Arrays = {}
         self._loaded = False
 
     def load(self, cancel: threading.Event | None) -> None:
@@ -95,26 +93,18 @@ class Probe:
                     self.load(cancel)
         self.load(cancel)
 
-    def logits(self, request: str, scores: Floats, cancel: threading.Event | None) -> Floats:
-        """The head's `scores`, with the model's opinion added."""
+    def ready(self, cancel: threading.Event | None) -> bool:
         if not self._loaded:
             self.load(cancel)
-        if not (fit := self._fit):
-            return self._by_names(request, scores, cancel)
-        probed = scores.copy()
+        return bool(self._fit)
+
+    def logits(self, request: str, scores: Floats, cancel: threading.Event | None) -> Floats:
+        """The head's `scores`, with the model's opinion added. The probe must be `ready`."""
+        fit, probed = self._fit, scores.copy()
         columns = [self._head.routes.index(route) for route in fit["routes"]]
         standard = (self._read([request], cancel) - fit["mean"]) / fit["spread"]
         probed[columns] = likeness(unit(standard.astype(np.float32)), fit["states"])[0] @ fit["dual"]
         logits: Floats = fit["blend"][0] * scores + fit["blend"][1] * probed
-        return logits
-
-    def _by_names(self, request: str, scores: Floats, cancel: threading.Event | None) -> Floats:
-        """Until the probe is prepared: how likely the model is to name each of the leading routes."""
-        leading = np.argsort(-scores)[:_NAMES_SCORED]
-        names = [f" {self._head.routes[column].lstrip('@')}" for column in leading]
-        named = np.array(self.llm.score(self._prefix, request, self._lead, names, cancel=cancel))
-        logits: Floats = scores * self._head.sharpness
-        logits[leading] += _NAME_WEIGHT * np.clip(named - named.mean(), -4, 4)
         return logits
 
     def _read(self, requests: Sequence[str], cancel: threading.Event | None) -> Floats:

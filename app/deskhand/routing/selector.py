@@ -134,9 +134,10 @@ class Selector:
         opinion = self._opinion(asked.text, asking, cancel)
         newcomers = index.newcomers(asked.text, embedding, scores, enabled, opinion)
         rest = 1 - sum(newcomers.values())
-        if asking.allowed and rest > 1 - _CLEAR and softmax(logits).max() < _CLEAR:
+        close = rest > 1 - _CLEAR and softmax(logits).max() < _CLEAR
+        if close and asking.allowed and (probe := self._probe(index)).ready(cancel):
             with asking.attempt():
-                logits = self._probe(index).logits(asked.prompt(), scores, cancel) + prior
+                logits = probe.logits(asked.prompt(), scores, cancel) + prior
         shares = dict(zip(head.routes, (rest * softmax(logits)).tolist(), strict=True))
         return shares | {name: share + shares.get(name, 0) for name, share in newcomers.items()}
 
