@@ -95,6 +95,7 @@ def test_a_waiting_message_survives_quitting(user):
 def test_a_message_saved_while_quitting_is_not_carried_out_twice(user):
     user.say("only once")
     chat = user.pane.chat
+    QApplication.sendPostedEvents(user.session.tasks)
     while not user.core.chats.messages(chat):
         time.sleep(0.01)  # With no turn of the event loop, the window never hears that it was saved.
     user.restart()

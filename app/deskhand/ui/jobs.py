@@ -124,13 +124,15 @@ class Jobs(QObject):
     def _advance(self) -> None:
         if not self.running and self.waiting:
             job = self.running = self.waiting.pop(0)
-            front = self.questions.frontend(self, partial(self._receive, job), job.cancel)
-            self._tasks.run(
-                self, lambda: job.work(self._assistant(), front), lambda _: self._end(), self._end
-            )
+            # After the caller's own writes: saving a long message would keep them from the database.
+            self._tasks.post(self, partial(self._begin, job))
         self.changed.emit()
         self.busy.emit(self.running is not None)
         self._keep_unsaved()
+
+    def _begin(self, job: Job) -> None:
+        front = self.questions.frontend(self, partial(self._receive, job), job.cancel)
+        self._tasks.run(self, lambda: job.work(self._assistant(), front), lambda _: self._end(), self._end)
 
     def _keep_unsaved(self) -> None:
         unsaved = [asdict(job.unsaved) for job in (self.running, *self.waiting) if job and job.unsaved]

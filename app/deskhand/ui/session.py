@@ -1,7 +1,6 @@
 """What every screen shares: the core, background work, and news of what changed."""
 
 import threading
-from importlib import import_module
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -59,13 +58,11 @@ class Session(QObject):
 
     def start(self) -> None:
         delay(
-            self, _FIRST_PAINT_MS, lambda: self.tasks.run(self, self._prepare, failed=self.failed.emit)
+            self,
+            _FIRST_PAINT_MS,
+            lambda: self.tasks.run(self, self._started_assistant, failed=self.failed.emit),
         ).start()
         self.jobs.resume()
-
-    def _prepare(self) -> None:
-        self._started_assistant()
-        import_module("deskhand.ui.settings.dialog")  # Or opening Settings would wait for it.
 
     def _started_assistant(self) -> "Assistant":
         from deskhand.assistant.assistant import Assistant
