@@ -11,3 +11,6 @@ parts:
   [page, row, column, line, sheet, slide, table, chapter, section, paragraph, sentence, word, half, quarter,
    minute, hour, day, week, month, year, time, few,
    页, 行, 列, 章, 节, 段, 句, 季, 天, 周, 月, 年, 次, 表]
+# What follows one of these is not where something goes: "for the trip", "from Downloads".
+away: [for, from, 从]
+determiners: [the, my, our, a, an]

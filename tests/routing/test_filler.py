@@ -223,9 +223,10 @@ class TestSupport:
         Filler(models).fill(manifest, query("看一下北京"))
         assert models.prompts[0].schema["properties"] == {"city": TEXT | {"pattern": "^[^A-Za-z]*$"}}
 
-    def test_a_part_of_an_address_is_no_destination(self):
+    @pytest.mark.parametrize("written", ["example.org", "trip"])
+    def test_a_part_of_an_address_or_a_purpose_is_no_destination(self, written):
         manifest = skill({"url": TEXT | {"format": "uri"}, "to": PLACE}, "url")
-        filled = fill(manifest, "wget https://example.org/a.zip", {"to": "example.org"})
+        filled = fill(manifest, "wget https://example.org/a.zip for the trip", {"to": written})
         assert filled.arguments == {"url": "https://example.org/a.zip"}
 
     def test_a_tool_without_formats_is_shown_the_attachment_and_gets_its_true_path(self):

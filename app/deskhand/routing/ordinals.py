@@ -63,3 +63,9 @@ def without_references(words: str) -> str:
 def is_reference(words: str) -> bool:
     """Whether `words` are a pronoun, with nothing of their own: "that", "this result"."""
     return bool(re.search(_any_of("pronouns"), words.lower())) and not terms(without_references(words))
+
+
+def leads_away(words: str, place: str) -> bool:
+    """Whether `words` give `place` as an origin or a purpose, and so not as a destination."""
+    lead_in = rf"(?:{_any_of('away')}) ?(?:(?:{_any_of('determiners')}) )?"
+    return bool(re.search(lead_in + re.escape(place.lower()), words.lower()))

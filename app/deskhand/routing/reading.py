@@ -14,7 +14,7 @@ from deskhand.routing.dating import DATE_FORMATS, Dating
 from deskhand.routing.evidence import Evidence
 from deskhand.routing.form import Field, Form, as_json, wording
 from deskhand.routing.grounding import Grounding, is_copied, overlooked
-from deskhand.routing.ordinals import is_reference, points, without_references
+from deskhand.routing.ordinals import is_reference, leads_away, points, without_references
 from deskhand.routing.query import Query
 from deskhand.routing.view import View
 from deskhand.sdk import Json, SkillError
@@ -189,6 +189,8 @@ class Reading:
         """Whether a copied text is the material itself, rather than "that", a file or the instruction."""
         value, schema = str(written[name]), self.open[name].schema
         if format_of(schema) == "destination":
+            if leads_away(self._view.words, value):
+                return False
             addresses = (handle.value for handle in self.query.handles if handle.kind == "url")
             if any(value in address and value not in self._view.own_words for address in addresses):
                 return False
