@@ -27,7 +27,8 @@ returns:
     unread: {type: array, items: {type: string}, description: Files that could not be searched}
   required: [text, answered, citations]
 reply: |-
-  {{ text }}{% if source %} ({{ source }}){% endif %}
+  {{ text }}{{ " (" ~ source ~ ")" if source else "" }}
+
   {% if unread %}
   {{ "未能搜索：" if context.language == "zh" else "Not searched: " }}{{ unread[:5] | join(", ") }}
   {%- if unread | length > 5 %} (+{{ unread | length - 5 }}){% endif %}{% endif %}

@@ -39,6 +39,7 @@ reply: |-
   {% for file in files[:5] %}- {{ file.path }}
   {% endfor %}{% if count > 5 %}- …
   {% endif %}{% if unread %}
+
   {{ "未能搜索内容：" if zh else "Content not searched: " }}{{ unread[:5] | join(", ") }}
   {%- if unread | length > 5 %} (+{{ unread | length - 5 }}){% endif %}{% endif %}
 max_timeout: 600

@@ -30,7 +30,7 @@ returns:
 reply: |-
   {% set zh = context.language == "zh" %}{% set name = path.replace("\\", "/").split("/")[-1] -%}
   {% if zh %}已读取 {{ name }}{% if page_count > 1 %}（{{ page_count }} 页中的 {{ pages | length }} 页）{% endif %}。
-  {%- else %}Read {{ name }}{% if page_count > 1 %} ({{ pages | length }} of {{ page_count }} pages){% endif %}.{% endif %}
+  {%- else %}Read {{ name }}{% if page_count > 1 %} ({{ pages | length }} of {{ page_count }} pages){% endif %}.{% endif +%}
 
   {{ pages[0].text | truncate(500) }}
 timeout: 60

@@ -24,6 +24,7 @@ returns:
   required: [text, kept]
 reply: |-
   {{ text }}
+
   {% if kept %}
   *{% if context.language == "zh" %}有 {{ kept | length }} 处改写后会改变事实，保留了原文。
   {%- else %}{{ kept | length }} passage(s) are left as they were, because rewriting changed their facts.{% endif %}*{% endif %}

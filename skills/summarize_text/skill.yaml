@@ -33,11 +33,15 @@ returns:
 reply: |-
   {% set zh = context.language == "zh" -%}
   {{ text }}
+
   {% if key_points %}
   **{{ "要点" if zh else "Key points" }}**
 
-  {% for point in key_points %}- {{ point.text }}{% if point.page %} ({{ "第 %d 页" % point.page if zh else "p. %d" % point.page }}){% endif %}
-  {% endfor %}{% endif %}
+  {% for point in key_points %}
+  - {{ point.text }}{{ (" (第 %d 页)" if zh else " (p. %d)") % point.page if point.page else "" }}
+  {% endfor %}
+
+  {% endif %}
   *{{ method }}*
 timeout: 60
 max_timeout: 1800

@@ -26,6 +26,7 @@ returns:
   required: [text, to, kept]
 reply: |-
   {{ text }}
+
   {% if kept %}
   *{% if context.language == "zh" %}有 {{ kept | length }} 处未能可靠翻译，保留了原文。
   {%- else %}{{ kept | length }} passage(s) could not be translated reliably and are left as they were.{% endif %}*{% endif %}
