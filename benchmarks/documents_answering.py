@@ -14,6 +14,8 @@ from rouge_score.rouge_scorer import RougeScorer
 from benchmarks.common import fresh_core, read_lines, sample, timed
 from benchmarks.documents_reading import call, share, squeezed
 from deskhand import paths
+from deskhand.assistant.assistant import Assistant
+from deskhand.events import Frontend
 from deskhand.runtime.exchange import data_of
 from deskhand.sdk.prose.sentences import tokens_for
 from tests.support.documents import prose_pdf
@@ -50,6 +52,13 @@ def _ask(core, article, question):
     return data_of(
         call(core, "ask_documents", article.path, question=question["question"], paths=[article.path])
     )
+
+
+def _ask_in_words(core, article, question):
+    """The whole turn, routing included. A question that reaches another skill is not answered."""
+    outcome = Assistant(core).ask(question["question"], [article.path], None, Frontend())
+    asked = [made.data for made in outcome.calls if made.skill == "ask_documents" and made.status == "ok"]
+    return asked[0] if asked else {"text": "", "answered": False, "citations": []}
 
 
 def _holds(text, question):
@@ -91,7 +100,7 @@ def answers(args):
             cases = sample(_cases(_articles(args, language)), count)
             for article in {article.path: article for article, _ in cases}.values():
                 call(core, "read_document", article.path, path=article.path)
-            replies, seconds = zip(*(timed(_ask, core, *case) for case in cases), strict=True)
+            replies, seconds = zip(*(timed(_ask_in_words, core, *case) for case in cases), strict=True)
             right, cited = [], []
             for (article, question), reply in zip(cases, replies, strict=True):
                 right.append(_short_and_right(reply["text"] if reply["answered"] else "", question))

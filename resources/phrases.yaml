@@ -38,6 +38,9 @@ tie:
 no_model:
   en: "{reason} These skills may fit:"
   zh: "{reason} 这些技能可能合适："
+from_memory:
+  en: "*From general knowledge, not from the document:*"
+  zh: "*以下来自常识，而非文档：*"
 abilities:
   en: "I can chat, and I have these skills:"
   zh: 我可以聊天，还有这些技能：

@@ -105,3 +105,20 @@ def test_piped_input_is_an_attachment(deskhand, monkeypatch, tmp_path):
 def test_chat_without_a_model_says_why_and_fails(capsys):
     assert main(["ask", "hi there"]) == 1
     assert "deskhand models get" in capsys.readouterr().out
+
+
+@pytest.mark.model
+def test_a_question_with_a_file_is_about_it_however_general_it_sounds(deskhand, tmp_path):
+    (tmp_path / "history.txt").write_text("The Venetians founded the port of Korvat in 1204.")
+    _, cited = deskhand("ask", "When did the Venetians found Korvat?", "--attach", tmp_path / "history.txt")
+    assert "1204" in cited["citations"][0]["quote"]
+    _, general = deskhand("ask", "Why is the sky blue?", "--chat", cited["chat"])
+    assert general["citations"] == []
+    assert "not from the document" in general["reply"]
+    assert deskhand("ask", "thanks", "--attach", tmp_path / "history.txt")[1]["calls"] == []
+
+
+@pytest.mark.model
+def test_a_sum_goes_on_from_the_last_one(deskhand):
+    chat = deskhand("ask", "what is 12 * 12")[1]["chat"]
+    assert "164" in deskhand("ask", "add 20 to that", "--chat", chat)[1]["reply"]

@@ -78,7 +78,7 @@ class Calling:
 
     def run(self, manifest: Manifest, batch: list[Json], words: str, routing: Json | None) -> bool:
         """Whether all went well. A batch goes on past a file that fails."""
-        ended = []
+        ended, shown = [], ""
         for done, arguments in enumerate(batch):
             self._scope.front.raise_if_cancelled()
             if len(batch) > 1:
@@ -97,12 +97,12 @@ class Calling:
             ):
                 self.ask(manifest, arguments, SkillError(**error), error["message"])
                 return False
-            self._report(manifest, call, words if len(batch) == 1 else "")
+            shown = self._report(manifest, call, words if len(batch) == 1 else "")
         good = [call for call in ended if call.status == "ok"]
         if len(batch) > 1:
             self._draft.add(self._say("batch", done=len(good), total=len(batch)))
         if good:
-            self._recalled.absorb(good)
+            self._recalled.absorb(good, shown if len(batch) == 1 else "")
         return len(good) == len(batch)
 
     def ask(
@@ -138,7 +138,8 @@ class Calling:
         self.calls.append(call)
         return call
 
-    def _report(self, manifest: Manifest, call: Call, words: str) -> None:
+    def _report(self, manifest: Manifest, call: Call, words: str) -> str:
+        """Gives the receipt."""
         shown = reply.receipt(self._core, call, self._scope.context, self._say)
         self._draft.add(shown, streamed=self._streamed and call.status == "ok")
         cited = call.data.get("citations")
@@ -151,3 +152,4 @@ class Calling:
         if explains and reply.asks_more(self._core.registry.snapshot, manifest, words, shown, call):
             self._draft.add("")
             reply.explain(self._core, words, shown, self._draft.write, self._scope.front)
+        return shown

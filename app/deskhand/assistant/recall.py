@@ -52,8 +52,9 @@ class Recall:
         self.result = [replace(handle, origin="result") for handle in handles]
         self.previous = call
 
-    def absorb(self, calls: Sequence[Call]) -> None:
-        self.push([handle for call in calls for handle in _handles(call)], calls[-1])
+    def absorb(self, calls: Sequence[Call], receipt: str = "") -> None:
+        """The `receipt` of a single call stands for a result that holds no text of its own."""
+        self.push([handle for call in calls for handle in _handles(call, receipt)], calls[-1])
         for meta in (call.envelope.meta for call in calls if call.envelope):
             self.paths.update(map(Path, meta.get("made", ())))
             self.reachable.update(meta.get("reachable", ()))
@@ -75,7 +76,7 @@ class Recall:
         return Handle("file", str(path), "result")
 
 
-def _handles(call: Call) -> list[Handle]:
+def _handles(call: Call, receipt: str) -> list[Handle]:
     if not call.envelope or call.envelope.status != "ok":
         return []
     data = call.data
@@ -84,7 +85,7 @@ def _handles(call: Call) -> list[Handle]:
     if records(data, "pages", "text") and isinstance(call.arguments.get("path"), str):
         # The file stands for its text, so that summaries and answers can name it and its pages.
         return [path_handle(Path(call.arguments["path"]))]
-    text = text_of(call.envelope.data)
+    text = text_of(call.envelope.data, receipt)
     return [*handles, Handle("text", text)] if text else handles
 
 
@@ -120,7 +121,7 @@ def recall(core: Core, chat: int, before: int) -> Recall:
     latest = list(islice(((m, calls) for m, calls in results if m.prose or m.attachments or calls), 2))
     for message, calls in reversed(latest):
         for _, same_skill in groupby(calls, key=lambda call: call.skill):
-            found.absorb(list(same_skill))
+            found.absorb(list(same_skill), message.text if len(calls) == 1 else "")
         if message.prose:
             found.push([Handle("text", message.text)])
         elif message.attachments:

@@ -39,7 +39,7 @@ def as_csv(table: Json) -> str:
     return text.getvalue()
 
 
-def text_of(data: Any) -> str:
+def text_of(data: Any, receipt: str = "") -> str:
     """What a result is as text, for "save that" or "translate it". Empty for one that only lists files."""
     if not isinstance(data, dict):
         return data if isinstance(data, str) else json.dumps(data, ensure_ascii=False)
@@ -51,7 +51,7 @@ def text_of(data: Any) -> str:
         return ""
     if pages := records(data, "pages", "text"):
         return "\f".join(page["text"] for page in pages)
-    return "\n".join(_outline(data))
+    return receipt or "\n".join(_outline(data))
 
 
 def _outline(data: Json | list[Any], depth: int = 0) -> Iterator[str]:

@@ -1,10 +1,9 @@
 """One turn: from the user's words to the steps that answer them."""
 
 from contextlib import suppress
-from dataclasses import replace
 from pathlib import Path
 
-from deskhand.assistant import actions, context
+from deskhand.assistant import actions, carrying, context
 from deskhand.assistant.calling import Calling, batch_of
 from deskhand.assistant.conversation import Conversation
 from deskhand.assistant.core import Core
@@ -14,8 +13,7 @@ from deskhand.assistant.phrases import Phrases
 from deskhand.assistant.plan import Step, chosen, fill, narrow, understand
 from deskhand.assistant.recall import recall
 from deskhand.events import Frontend, Message
-from deskhand.registry.manifest import Manifest, format_of
-from deskhand.routing.ordinals import pointed_at, points
+from deskhand.routing.ordinals import pointed_at
 from deskhand.routing.query import Choice, Query
 from deskhand.runtime.scope import Scope
 from deskhand.sdk import Json, SkillError, dates
@@ -154,7 +152,11 @@ class Turn:
         previous = self._recalled.previous
         match choice.kind, choice.name:
             case "skill", str(name):
-                return self._call(name, choice, query)
+                done = self._call(name, choice, query)
+                if done and choice.or_chat and self.calling.calls[-1].data.get("answered") is False:
+                    self.draft.add(self.say("from_memory"))
+                    return self._chat_reply(choice, "")
+                return done
             case "action", "amend_request" if previous:
                 return self._call(previous.skill, choice, query, previous.arguments)
             case "action", "pick_item":
@@ -172,7 +174,8 @@ class Turn:
                 self.draft.pending = {"kind": "question"}
                 return False
             case _:
-                return self._chat_reply(choice, first)
+                self.draft.prose = first
+                return self._chat_reply(choice, "" if first else self.draft.text)
         return True
 
     def _call(self, skill: str, choice: Choice, query: Query, earlier: Json | None = None) -> bool:
@@ -180,10 +183,9 @@ class Turn:
             self.draft.add(self.say("disabled", skill=skill))
             return False
         manifest = self._core.registry.get(skill).manifest
-        earlier = earlier or self._carried_question(manifest, query)
-        if "xlsx" in manifest.accepts and (tables := self._recalled.file_tables()):
-            given = [handle for handle in query.handles if handle.origin == "message"]
-            query = replace(query, handles=(*given, tables, *query.handles[len(given) :]))
+        earlier = earlier or carrying.question(self._recalled.previous, manifest, query)
+        query = carrying.with_value(self._recalled.previous, manifest, query)
+        query = carrying.with_tables(self._recalled, manifest, query)
         filled, routing = fill(self._core, manifest, choice, query, self._front.cancel, earlier)
         if filled.problem:
             self.calling.ask(manifest, filled.arguments, filled.problem)
@@ -192,19 +194,6 @@ class Turn:
             self.draft.add(self.say("repeated"))
             return False
         return self.calling.run(manifest, batch_of(manifest, filled.arguments, query), query.text, routing)
-
-    def _carried_question(self, manifest: Manifest, query: Query) -> Json | None:
-        """In "chart that", "that" is the question which another skill has just answered."""
-        previous = self._recalled.previous
-        brings_more = any(handle.origin == "message" for handle in query.handles)
-        if not previous or previous.skill == manifest.name or brings_more or not points(query.text):
-            return None
-        shared = {name: value for name, value in previous.arguments.items() if name in manifest.properties}
-        return (
-            shared
-            if {"request", "file"} <= {format_of(manifest.properties[name]) for name in shared}
-            else None
-        )
 
     def _pick(self, query: Query) -> bool:
         items = [handle for handle in self._recalled.result if handle.kind != "text"]
@@ -219,11 +208,10 @@ class Turn:
         self.draft.add(self.say("picked", name=Path(item.value).name))
         return True
 
-    def _chat_reply(self, choice: Choice, first: bool) -> bool:
-        done = "" if first else self.draft.text
+    def _chat_reply(self, choice: Choice, done: str) -> bool:
+        """`done` is what the turn's earlier steps gave."""
         self.draft.add("")
         try:
-            self.draft.prose = first
             self._conversation.answer(self._chat, done, self.draft.write, self._front)
         except SkillError as error:
             self.draft.prose = False

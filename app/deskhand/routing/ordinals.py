@@ -55,6 +55,10 @@ def points(words: str) -> bool:
     return bool(re.search(_any_of("pronouns"), words.lower())) or position(words) is not None
 
 
+def in_place_of_pronoun(words: str, value: str) -> str:
+    return re.sub(_any_of("pronouns"), lambda found: value, words, count=1, flags=re.IGNORECASE)
+
+
 def without_references(words: str) -> str:
     """What `words` say of their own: nothing, for "your last answer" or "the second one"."""
     return re.sub(_any_of("pronouns", "generic", "ordinals"), " ", words.lower())

@@ -56,6 +56,8 @@ class Choice:
     confidence: float
     decided_by: Literal["retrieval", "model", "user"]
     stages: dict[str, float] = field(default_factory=dict)
+    or_chat: bool = False
+    """The request may be a general question after all: if the skill finds no answer, chat gives one."""
 
 
 @dataclass(frozen=True)

@@ -20,6 +20,7 @@ from deskhand.routing.judge import Judge
 from deskhand.routing.learning import softmax, stop_if
 from deskhand.routing.probe import Probe
 from deskhand.routing.query import Candidate, Choice, Query
+from deskhand.routing.questions import about_document
 from deskhand.store.corrections import Correction, Corrections
 from deskhand.store.database import Database
 
@@ -80,6 +81,10 @@ class Selector:
                 choice = decision.obey(corrected, shares, enabled)
             else:
                 choice = decision.decide(shares, enabled, ties=not quick)
+                if not quick:
+                    skills = self._registry.snapshot.skills.items()
+                    manifests = {name: skill.manifest for name, skill in skills if name in enabled}
+                    choice = about_document(choice, query, manifests)
         stages = {"retrieve": time.perf_counter() - start - (asking.seconds or 0)}
         if asking.seconds is None:
             return replace(choice, stages=stages)
