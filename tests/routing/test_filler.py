@@ -188,6 +188,14 @@ class TestSupport:
             "act": "Patents Act"
         }
 
+    def test_a_value_takes_the_two_parts_that_its_description_shows(self):
+        city = TEXT | {"description": "As 'City, State', such as 'Austin, TX'."}
+        models = ScriptedModels(values=[{"city": "Reno, NV"}])
+        assert Filler(models).fill(skill({"city": city}, "city"), query("Reno")).arguments == {
+            "city": "Reno, NV"
+        }
+        assert models.prompts[0].schema["properties"]["city"]["pattern"] == "^[^,]+, .+$"
+
     def test_one_number_fills_one_field(self):
         manifest = skill({"hours": NUMBER, "people": NUMBER}, "people")
         assert fill(manifest, "a room for 4", {"hours": 4, "people": 4}).arguments == {"people": 4}

@@ -78,7 +78,8 @@ class Dating:
 
     def _is_stated(self, guess: Any) -> bool:
         """A date of the model's own is kept only if the request gives its year, and agrees on the rest."""
-        if not (isinstance(guess, str) and (found := _ISO.fullmatch(guess)) and found[1] in self._request):
+        found = _ISO.fullmatch(guess) if isinstance(guess, str) else None
+        if not found or not re.search(rf"(?<!\d){found[1]}(?!\d)", self._request):
             return False
         if guess in self._request or not self._spans:
             return True

@@ -1,6 +1,7 @@
 """A skill's parameters as the model sees them: the prompt that teaches them, and their grammar."""
 
 import json
+import re
 from collections import Counter
 from collections.abc import Collection
 from dataclasses import dataclass
@@ -15,6 +16,8 @@ from deskhand.sdk import Json
 from deskhand.sdk.terms import terms
 
 _BY_CODE = (*PATH_FORMATS, "uri", "request", "password")
+_QUOTED = re.compile(r"""(?<!\w)['"]([^'"]+)['"](?!\w)""")
+_TWO_NAMES = re.compile(r"[A-Z][^,]*, [A-Z][^,]*")
 _COMMON = 3
 _MOST_SHOTS = 10
 _FEW_DOCUMENTS = 0.1
@@ -50,6 +53,13 @@ class Field:
         if self.schema.get("type") == "boolean":
             return [True, False]
         return [self.schema["const"]] if "const" in self.schema else list(self.schema.get("enum", ()))
+
+    @property
+    def has_two_parts(self) -> bool:
+        """Whether its description shows only values such as "Austin, TX", whose end small models forget."""
+        examples = _QUOTED.findall(str(self.schema.get("description", "")))
+        is_free = self.schema.get("type") == "string" and not (self.choices or self.shown)
+        return is_free and len(examples) > 1 and all(map(_TWO_NAMES.fullmatch, examples))
 
     @property
     def parts(self) -> dict[str, "Field"]:

@@ -114,6 +114,9 @@ class Reading:
         """A bare schema stays whole: barred from one key, a model without examples misuses another."""
         asked = [f for f in self.open.values() if not self.form.shots or self._could_be_set(f)]
         schema = self.form.schema([f.name for f in asked], [f.name for f in asked if self.form.insists_on(f)])
+        for field in asked:
+            if field.has_two_parts and field.required:
+                schema["properties"][field.name].setdefault("pattern", "^[^,]+, .+$")
         # What is copied cannot be in another script, which stops the model from translating it.
         text = self._view.words + as_json(list(self._shown.values()))
         barred = UNSPACED if text.isascii() else "" if re.search("[A-Za-z]", text) else "A-Za-z"
@@ -152,7 +155,7 @@ class Reading:
     def _implied(self, asked: Field, value: Any) -> bool:
         """A value that the model would write for any request is its own idea, not the user's."""
         if not (whole := self.open.get(asked.name)):
-            return False  # a part of an object
+            return asked.required and bool(asked.choices)  # a part of an object, which cannot be asked for
         lead = (
             f"{self.form.lead}{{{as_json(asked.name)}: {'[' if whole.schema.get('type') == 'array' else ''}"
         )
