@@ -8,6 +8,7 @@ import pytest
 from deskhand import paths
 from deskhand.events import CallChanged, Frontend, Progress, TextWritten
 from deskhand.runtime import checker, exchange, templates
+from deskhand.runtime.recorder import Recorder
 from deskhand.runtime.runner import Runner
 from deskhand.runtime.scope import Scope
 from deskhand.sdk import Denied, SkillError, protocol
@@ -210,7 +211,11 @@ def test_the_log_is_masked_and_the_result_is_not(core, run, write_skill, home, m
     assert run("echo", text=text).data == {"text": text}
     assert "known-val" not in json.dumps(run("fail", text="a known-value-42").as_json())
     logged = core.log.latest()
-    assert "hunter22" not in repr(logged) and len(logged[1].arguments["text"]) < 2100
+    assert "hunter22" not in repr(logged)
+    step = Recorder(core.log, core.secrets).arguments(
+        core.registry.get("echo").manifest, {"text": text}, whole=False
+    )
+    assert "known" not in step["text"] and len(step["text"]) < 2100
     [card] = core.log.of_request(logged[1].request, nested=False)
     assert card.data["text"] == text.replace("known-value-42", "[hidden]")
     assert not [file for file in home.rglob("*") if file.is_file() and b"known-val" in file.read_bytes()]

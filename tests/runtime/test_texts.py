@@ -59,3 +59,13 @@ def test_a_page_whose_text_is_a_path_opens_no_file(core, run, write_skill, tmp_p
     write_skill("flow", steps=steps)
     assert run("flow").data[0] == [str(private)]
     assert "read_document" not in [call.skill for call in core.log.latest()]
+
+
+def test_a_long_text_is_logged_whole_for_a_follow_up_and_cut_only_in_a_step(core, run, write_skill):
+    passage = "word " * 1000
+    write_skill("flow", steps=[{"id": "shown", "skill": "echo", "with": {"texts": ["{{ 'word ' * 1000 }}"]}}])
+    run("echo", texts=[passage])
+    run("flow")
+    step, _, own = core.log.latest()
+    assert own.arguments == {"texts": [passage]}
+    assert step.arguments["texts"][0].endswith("[5,000 characters]")

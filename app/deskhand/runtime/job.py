@@ -30,6 +30,11 @@ class Job:
     _turns: threading.Lock = field(default_factory=threading.Lock)
     """A workflow's nested calls may run at once."""
 
+    @property
+    def amendable(self) -> bool:
+        """Whether a follow-up ("shorter") may run it again from its logged arguments."""
+        return self.logged and self.call.parent is None
+
     def spent(self, stage: str, seconds: float) -> None:
         stages = self.meta.setdefault("stages", {})
         stages[stage] = round(stages.get(stage, 0) + seconds, 4)

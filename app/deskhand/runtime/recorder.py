@@ -21,15 +21,15 @@ class Recorder:
     def __init__(self, log: CallLog, secrets: Secrets) -> None:
         self._log, self._secrets = log, secrets
 
-    def arguments(self, manifest: Manifest, given: Json) -> Json:
-        """Without passwords, masked, and with long texts cut."""
+    def arguments(self, manifest: Manifest, given: Json, *, whole: bool) -> Json:
+        """Without passwords, and masked. Unless `whole`, long texts are cut."""
         if not isinstance(given, dict):
             return {}
 
         def shorten(value: Any, schema: Json, name: str) -> Any:
             if schema.get("format") == "password":
                 return _HIDDEN
-            if not isinstance(value, str) or len(value) <= MAX_ARGUMENT:
+            if whole or not isinstance(value, str) or len(value) <= MAX_ARGUMENT:
                 return value
             # Masked first, or a secret that the cut goes through would no longer be recognised.
             start = self._secrets.mask(value[: MAX_ARGUMENT + _LONGEST_SECRET])[:MAX_ARGUMENT]

@@ -82,7 +82,8 @@ class Runner:
         data = error = None
         try:
             if skill:
-                job.call = replace(call, arguments=self._recorder.arguments(skill.manifest, given))
+                recorded = self._recorder.arguments(skill.manifest, given, whole=job.amendable)
+                job.call = replace(call, arguments=recorded)
             if logged:
                 self._recorder.start(job.call, scope.front)
             skill = skill or snapshot.get(call.skill)
@@ -110,7 +111,8 @@ class Runner:
             checked = arguments.check(manifest, given, scope.context)
             resolved, readable = grants.resolve(manifest, arguments.defaults(manifest) | checked, scope)
             as_run = {name: resolved[name] for name in checked}
-            job.call = replace(job.call, arguments=self._recorder.arguments(manifest, as_run))
+            recorded = self._recorder.arguments(manifest, as_run, whole=job.amendable)
+            job.call = replace(job.call, arguments=recorded)
         if self.registry.on_trial(skill.name):
             with job.stage("user"):
                 confirm_trial(job.call, scope)
