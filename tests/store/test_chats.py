@@ -60,4 +60,13 @@ def test_a_call_whose_process_died_is_closed(core, monkeypatch):
     assert core.log.latest()[0].status == "running"
     monkeypatch.setattr("psutil.pid_exists", lambda pid: False)
     core.log.close_abandoned()
-    assert core.log.latest()[0].envelope.error["code"] == "interrupted"
+    ended = core.log.latest()[0].envelope
+    assert (ended.error["code"], set(ended.meta)) == ("interrupted", {"skill", "version", "seconds"})
+
+
+def test_a_message_about_a_file_whose_name_is_not_unicode_is_kept(core):
+    chat, path = core.chats.create(), "/files/caf\udce9.txt"
+    core.chats.add(Message(chat, "user", "", new_id(), [path]))
+    say(core, chat, f"Read {path}", "assistant")
+    assert core.chats.attachments(chat) == [path]
+    assert core.chats.messages(chat)[1].text == "Read /files/caf?.txt"

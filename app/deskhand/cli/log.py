@@ -6,6 +6,7 @@ from argparse import ArgumentParser, Namespace
 
 from deskhand.assistant.core import Core
 from deskhand.cli.terminal import show, table
+from deskhand.store.log import bare_meta
 
 _READABLE_LINES = 30
 
@@ -32,7 +33,7 @@ def run(core: Core, args: Namespace) -> int:
     calls = core.log.latest(limit)
     entries = [
         {"skill": call.skill, "arguments": call.arguments, "status": call.status, "data": None, "error": None}
-        | (call.envelope.as_json() if call.envelope else {"meta": {"skill": call.skill}})
+        | (call.envelope.as_json() if call.envelope else {"meta": bare_meta(call.skill)})
         | {name: getattr(call, name) for name in ("id", "parent", "chat", "started", "routing")}
         for call in calls
     ]

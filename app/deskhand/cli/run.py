@@ -13,6 +13,7 @@ from deskhand.calls import Envelope
 from deskhand.cli.terminal import Terminal, progress, show
 from deskhand.runtime.scope import Scope
 from deskhand.sdk import Json, SkillError
+from deskhand.store.log import bare_meta
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -39,13 +40,7 @@ def run(core: Core, args: Namespace) -> int:
     try:
         manifest, arguments = core.registry.get(args.skill).manifest, _parse(args.args)
     except SkillError as error:
-        show(
-            args,
-            Envelope(
-                "error", None, error.as_json(), {"skill": args.skill, "version": None, "seconds": 0}
-            ).as_json(),
-            error.message,
-        )
+        show(args, Envelope("error", None, error.as_json(), bare_meta(args.skill)).as_json(), error.message)
         return 1
     core.runner.warm()
     core.recover()

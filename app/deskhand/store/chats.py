@@ -33,6 +33,11 @@ def _message(row: Json) -> Message:
     return Message(**row | {name: json.loads(row[name]) for name in _JSON_FIELDS})
 
 
+def _storable(text: str) -> str:
+    """A file's name need not be valid Unicode, and SQLite takes no text that is not."""
+    return text.encode(errors="replace").decode()
+
+
 class Chats:
     def __init__(self, database: Database) -> None:
         self._database = database
@@ -91,10 +96,12 @@ class Chats:
 
     def add(self, message: Message) -> Message:
         """Save a message. The first one names its chat."""
+        message = replace(message, text=_storable(message.text))
         row = asdict(message)
         del row["id"]
         row |= {name: json.dumps(row[name]) for name in _JSON_FIELDS}
-        title = " ".join(message.text[:1000].split()) or ", ".join(Path(p).name for p in message.attachments)
+        names = _storable(", ".join(Path(path).name for path in message.attachments))
+        title, words = " ".join(message.text[:1000].split()) or names, " ".join(terms(message.text))
         if len(title) > _TITLE_CHARS:
             title = title[: _TITLE_CHARS - 1].rstrip() + "…"
         with self._database.write() as db:
@@ -102,10 +109,7 @@ class Chats:
                 f"insert into messages ({', '.join(row)}) values ({', '.join(':' + name for name in row)})"
             )
             number = db.execute(insert, row).lastrowid or 0
-            db.execute(
-                "insert into message_terms (rowid, terms) values (?, ?)",
-                [number, " ".join(terms(message.text))],
-            )
+            db.execute("insert into message_terms (rowid, terms) values (?, ?)", [number, words])
             db.execute(
                 "update chats set updated = ?, title = iif(title = '', ?, title) where id = ?",
                 [message.created, title, message.chat],

@@ -41,6 +41,11 @@ def _call(row: Json, shown: str | None = None) -> Call:
     )
 
 
+def bare_meta(skill: str) -> Json:
+    """The `meta` of a call that did not run to its end."""
+    return {"skill": skill, "version": None, "seconds": 0}
+
+
 def _is_alive(process: int) -> bool:
     import psutil
 
@@ -133,6 +138,5 @@ class CallLog:
         error = SkillError("interrupted", "Deskhand was closed while this call ran.").as_json()
         for row in self._database.query("select * from calls where status = 'running'"):
             if not _is_alive(row["process"]):
-                self.save(
-                    replace(_call(row), envelope=Envelope("cancelled", None, error, {"skill": row["skill"]}))
-                )
+                ended = Envelope("cancelled", None, error, bare_meta(row["skill"]))
+                self.save(replace(_call(row), envelope=ended))
