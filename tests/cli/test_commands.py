@@ -77,8 +77,9 @@ def test_doctor_says_what_is_missing(deskhand):
     assert "deskhand models get" in checks["chat model"]["detail"]
 
 
-def test_a_bad_batch_line_is_named_before_anything_runs(deskhand, tmp_path):
-    (tmp_path / "batch.jsonl").write_text('{"id": 1, "query": "hi"}\n\n{"id": 2}\n')
+@pytest.mark.parametrize("newline", ["\n", "\r\n"])
+def test_a_bad_batch_line_is_named_before_anything_runs(deskhand, tmp_path, newline):
+    (tmp_path / "batch.jsonl").write_text('{"id": 1, "query": "hi"}\n\n{"id": 2}\n', newline=newline)
     status, failure = deskhand("ask", "--batch", tmp_path / "batch.jsonl")
     assert status == 1
     assert 'line 3, has no "query"' in failure["error"]["message"]
@@ -104,3 +105,11 @@ def test_every_command_is_documented(command):
     assert f"deskhand {command}" in (Path(__file__).parents[2] / "docs/commands.md").read_text(
         encoding="utf-8"
     )
+
+
+def test_a_text_may_begin_with_a_slash_and_a_missing_file_is_no_text(deskhand, tmp_path):
+    def count(text):
+        return deskhand("run", "count_words", "--args", json.dumps({"text": text}))[1]
+
+    assert count("/* three more words */")["data"]["words"] == 3
+    assert count(f"{tmp_path}/my notes.txt")["error"]["code"] == "not_found"

@@ -1,5 +1,6 @@
 """What `ask` and `route` share: one request or a batch, timed apart from loading."""
 
+import io
 import json
 import threading
 import time
@@ -28,7 +29,7 @@ def add_request_arguments(parser: ArgumentParser) -> None:
 def read_lines(path: Path, needed: str) -> list[Json]:
     """The objects of a JSON Lines file, each of which has text under the key `needed`."""
     found = []
-    for number, line in enumerate(decode(path.read_bytes()).replace("\r", "\n").split("\n"), 1):
+    for number, line in enumerate(io.StringIO(decode(path.read_bytes()), newline=None), 1):
         if line.strip():
             try:
                 value = json.loads(line)

@@ -1,6 +1,7 @@
 """A `format: text` argument that names a file or an address is read by a nested call."""
 
 import os
+import re
 from collections.abc import Callable
 from typing import Any
 
@@ -13,6 +14,8 @@ from deskhand.runtime.scope import Scope
 from deskhand.sdk import Json, SkillError
 
 _LONGEST_PATH = 4096
+_SPELLED_AS_PATH = re.compile(r"\S+|.+\.[A-Za-z]\w{0,4}")
+"""Tells a file that is missing from a text that begins with a slash, as a comment in code does."""
 
 
 def _origin(value: str, scope: Scope) -> str | None:
@@ -25,7 +28,8 @@ def _origin(value: str, scope: Scope) -> str | None:
         return None
     # A plain word that happens to be a file's name in a granted working folder is still a word.
     if os.path.isabs(os.path.expanduser(value)):
-        return str(path) if os.path.exists(path) or path.resolve() in scope.paths else None
+        missing = path.resolve() in scope.paths and _SPELLED_AS_PATH.fullmatch(value)
+        return str(path) if os.path.exists(path) or missing else None
     return str(path) if path.resolve() in scope.paths and os.path.isfile(path) else None
 
 
