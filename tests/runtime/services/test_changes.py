@@ -116,6 +116,8 @@ def test_what_was_not_granted_cannot_be_reached_even_by_a_link(apply, folder, tm
         ("create", "up/private.txt"),
         ("create", "../private.txt"),
         ("create", "executor.py", "~/deskhand/skills/new/"),
+        ("create", "executor.py", "~/deskhand/skill-versions/new/"),
+        ("create", "executor.py", "~/deskhand/environments/new/"),
     ):
         with pytest.raises(Denied):
             apply(operation)

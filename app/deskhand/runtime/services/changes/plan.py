@@ -18,6 +18,7 @@ from deskhand.runtime.services.changes import places
 from deskhand.sdk import Denied, SkillError
 
 MOST_OPERATIONS = 20_000
+_HOLDING_CODE = ("skills", "skill-versions", "environments")
 
 Kind = Literal["create", "copy", "move", "rename", "trash"]
 
@@ -93,7 +94,7 @@ class Planner:
         """Changing these could install a skill, or take away the journal that undoes it."""
         top = path.relative_to(self._home).parts[:1] if path.is_relative_to(self._home) else ()
         if self._home.is_relative_to(path) or any(
-            name == "skills" or name.startswith("deskhand.") for name in top
+            name in _HOLDING_CODE or name.startswith("deskhand.") for name in top
         ):
             raise Denied("not_permitted", f"{path} holds Deskhand's own data, which skills cannot change.")
 
