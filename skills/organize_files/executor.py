@@ -54,8 +54,19 @@ def _sources(args: Json) -> list[Path]:
     )
 
 
+def _split(name: str) -> tuple[str, str]:
+    stem = re.sub(r"(?<=.)(\.tar)?\.\d?[A-Za-z]\w*$", "", name)
+    return stem, name.removeprefix(stem)
+
+
 def _new_name(pattern: str, source: Path, number: int, count: int) -> str:
     """`{n}` is a running number and `{name}` the old name. Several files are numbered even without them."""
-    if count > 1 and "{n}" not in pattern and "{name}" not in pattern:
-        pattern = re.sub(r"(\.[A-Za-z]\w*)?$", " {n}", pattern, count=1) + source.suffix
-    return pattern.replace("{n}", str(number).zfill(len(str(count)))).replace("{name}", source.stem)
+    stem, suffix = (source.name, "") if source.is_dir() else _split(source.name)
+    wanted, typed_suffix = _split(pattern)
+    if "{n}" in pattern or "{name}" in pattern:
+        suffix = typed_suffix or suffix
+    elif count > 1:
+        wanted += " {n}"
+    else:
+        return pattern
+    return wanted.replace("{n}", str(number).zfill(len(str(count)))).replace("{name}", stem) + suffix

@@ -72,6 +72,17 @@ def test_renaming_keeps_suffixes_and_numbers_several(run, folder):
     assert {"lease 2027.pdf", "trip 1.JPG", "trip 2.png"} < set(listing(folder))
 
 
+@pytest.mark.parametrize(
+    ("pattern", "expected"),
+    [("old {name}", ["old a.tar.gz", "old plan.final.pdf"]), ("job", ["job 1.tar.gz", "job 2.pdf"])],
+)
+def test_a_dot_in_an_old_name_costs_no_suffix(run, tmp_path, pattern, expected):
+    for name in ("a.tar.gz", "plan.final.pdf"):
+        (tmp_path / name).touch()
+    run("organize_files", action="rename", folder=str(tmp_path), only="*", destination=pattern)
+    assert listing(tmp_path) == expected
+
+
 def test_a_folder_itself_goes_to_the_trash_and_comes_back(run, core, folder):
     assert run("organize_files", action="trash", folder=str(folder), only="this folder").data["trashed"] == [
         str(folder)
