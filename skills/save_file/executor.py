@@ -1,5 +1,6 @@
 import os
 import re
+import shutil
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
@@ -19,12 +20,10 @@ def run(args: Json, ctx: Context) -> Json:
     kind = named[1] if named and not os.path.isdir(destination) else args.get("format")
     content, file = args.get("content", "").replace("\f", "\n\n"), args.get("file")
     only_file = not content.strip() or ctx.sources.get("content") == [file]
+    if file and only_file and os.path.isdir(file):
+        raise SkillError("invalid_argument", f"{file} is a folder. Ask to copy it instead.", "file")
     if file and only_file and kind in (None, Path(file).suffix.lower()[1:]):
-        source = Path(file)
-        made = changes.apply(
-            ctx, [{"op": "copy", "source": file, "destination": destination or ctx.context["output_folder"]}]
-        )
-        return {"files": [{"path": made[0]["path"], "bytes": source.stat().st_size}]}
+        return _keep(ctx, Path(shutil.copyfile(file, ctx.scratch / Path(file).name)), destination)
     if file and only_file and kind != "txt" and Path(file).suffix.lower() in tables.SUFFIXES:
         content, found = "", [shapes.padded(sheet.rows) for sheet in tables.read(Path(file))]
     else:
@@ -36,6 +35,10 @@ def run(args: Json, ctx: Context) -> Json:
     kind = kind or ("csv" if len(found) == 1 else "md")
     source = ctx.scratch / f"{'table' if found else _stem(content)}.{kind}"
     _write(source, kind, content, found)
+    return _keep(ctx, source, destination)
+
+
+def _keep(ctx: Context, source: Path, destination: str) -> Json:
     size = source.stat().st_size
     return {"files": [{"path": changes.create(ctx, source, destination), "bytes": size}]}
 

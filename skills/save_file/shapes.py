@@ -3,7 +3,7 @@
 import csv
 import io
 import re
-from itertools import groupby
+from itertools import groupby, pairwise
 
 from markdown_it import MarkdownIt
 from markdown_it.tree import SyntaxTreeNode
@@ -43,10 +43,15 @@ def _regular(found: list[Table]) -> bool:
     return all(len(table[0]) > 1 and all(len(row) == len(table[0]) for row in table) for table in found)
 
 
+def _split_prose(row: list[str]) -> bool:
+    """Whether a comma that parted these cells stood before a space, or inside a number such as 1,000."""
+    return any(re.match(r".?, |\d,\d{3}(?!\d)", f"{left[-1:]},{right}") for left, right in pairwise(row))
+
+
 def csv_tables(text: str) -> list[Table]:
-    """A table result arrives as CSV. Prose has a space after its commas, and a header has none."""
+    """A table result arrives as CSV, and is told from prose by the commas of its first line."""
     found = _delimited(text, ",")
-    sure = all(len(table) > 1 and not any(name.startswith(" ") for name in table[0]) for table in found)
+    sure = all(len(table) > 1 and not _split_prose(table[0]) for table in found)
     return found if sure and _regular(found) else []
 
 

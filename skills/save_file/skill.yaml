@@ -28,5 +28,4 @@ returns:
 reply: >-
   {{ "已保存到" if context.language == "zh" else "Saved to" }} {{ files[0].path }}
 timeout: 120
-context: [output_folder]
 permissions: {file_changes: true}

@@ -4,6 +4,8 @@ import docx
 import openpyxl
 import pytest
 
+from deskhand.events import Frontend
+
 TABLE = 'item,cost,code\n"Tea, green",4.5,007\n=1+1,12,008\n'
 PROSE = (
     "# Trip plan\n\nPack **light**, use `List<T>`.\nSecond line\x0b\n\n- tent\n\n1. go\n\n"
@@ -50,6 +52,17 @@ def test_a_file_is_copied_as_it_is(save, tmp_path):
     (tmp_path / "chart.png").write_bytes(b"\x89PNG...")
     path = save(file=str(tmp_path / "chart.png"), destination="桌面")
     assert (path, path.read_bytes()) == (Path.home() / "Desktop/chart.png", b"\x89PNG...")
+
+
+def test_a_copy_is_a_new_file_in_the_output_folder_and_needs_no_question(save, core, tmp_path):
+    (tmp_path / "chart.png").write_bytes(b"\x89PNG...")
+    path = save(front=Frontend(), file=str(tmp_path / "chart.png"), destination="sales.png")
+    assert path == core.settings.output_folder / "sales.png"
+
+
+def test_amounts_with_commas_are_not_taken_for_a_table(save):
+    text = "Rent: 1,200\nCar: 3,500\n"
+    assert save(content=text, destination="costs.md").read_text() == text
 
 
 def test_with_nothing_to_save_it_asks_and_writes_no_file(run, core):
