@@ -28,7 +28,7 @@ def default_cases(core: Core) -> list[Case]:
 
 
 def _execute(core: Core, case: Case, skill: str, arguments: Json, cancel: threading.Event) -> bool | None:
-    """Only a skill that asks for no permission is run: the sandbox then leaves it no way to act or to send."""
+    """Only a skill that asks for no permission is run: the sandbox leaves it no way to act or to send."""
     manifest = core.registry.get(skill).manifest
     files = frozenset(Path(attachment).expanduser().resolve() for attachment in case.attachments)
     harmless = not manifest.permissions.asked() and not manifest.steps
