@@ -22,9 +22,7 @@ _MAX_TOKENS = 256
 
 def bare_model(path):
     cores = physical_cores()
-    return llama_cpp.Llama(
-        str(path), n_ctx=8192, n_threads=cores, n_threads_batch=cores, flash_attn=True, verbose=False
-    )
+    return llama_cpp.Llama(str(path), n_ctx=8192, n_threads=cores, n_threads_batch=cores, verbose=False)
 
 
 def _tool_prompt():

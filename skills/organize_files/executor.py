@@ -1,9 +1,8 @@
-import re
 from pathlib import Path
 
 from deskhand.sdk import Context, Json, SkillError, changes
 
-from .selection import means_folder, select, tidy_folder
+from .selection import among, means_folder, select, tidy_folder
 
 _UNFINISHED = (".part", ".crdownload", ".download", ".tmp")
 
@@ -40,7 +39,7 @@ def run(args: Json, ctx: Context) -> Json:
 def _sources(args: Json) -> list[Path]:
     only, folder = args.get("only", ""), args.get("folder")
     if files := [file for file in dict.fromkeys(args.get("files", [])) if file != folder]:
-        return list(map(Path, files))
+        return among(list(map(Path, files)), only)
     if not folder:
         raise SkillError(
             "missing_argument", "Which files or folder? Attach them, or type the path.", "folder"
@@ -54,15 +53,10 @@ def _sources(args: Json) -> list[Path]:
     )
 
 
-def _split(name: str) -> tuple[str, str]:
-    stem = re.sub(r"(?<=.)(\.tar)?\.\d?[A-Za-z]\w*$", "", name)
-    return stem, name.removeprefix(stem)
-
-
 def _new_name(pattern: str, source: Path, number: int, count: int) -> str:
     """`{n}` is a running number and `{name}` the old name. Several files are numbered even without them."""
-    stem, suffix = (source.name, "") if source.is_dir() else _split(source.name)
-    wanted, typed_suffix = _split(pattern)
+    stem, suffix = (source.name, "") if source.is_dir() else changes.split_name(source.name)
+    wanted, typed_suffix = changes.split_name(pattern)
     if "{n}" in pattern or "{name}" in pattern:
         suffix = typed_suffix or suffix
     elif count > 1:

@@ -51,6 +51,13 @@ def select(folder: Path, only: str) -> list[Path]:
     ]
 
 
+def among(files: list[Path], only: str) -> list[Path]:
+    """Of files that were given one by one, those of the types named. Other words just describe them."""
+    present = {suffix_of(file) for file in files}
+    types = set[str]().union(*(_suffixes(word, present) for word in _words(only)))
+    return [file for file in files if suffix_of(file) in types] or files
+
+
 def suffix_of(file: Path) -> str:
     return file.suffix.lower()[1:]
 

@@ -8,6 +8,7 @@ import pytest
 
 from deskhand.cli.main import COMMANDS, main
 from tests.support.keyring import fake_keyring
+from tests.support.web import serving
 
 
 def test_run_prints_the_envelope_and_the_log_keeps_it(deskhand):
@@ -113,3 +114,19 @@ def test_a_text_may_begin_with_a_slash_and_a_missing_file_is_no_text(deskhand, t
 
     assert count("/* three more words */")["data"]["words"] == 3
     assert count(f"{tmp_path}/my notes.txt")["error"]["code"] == "not_found"
+
+
+def test_run_trusts_an_address_in_any_argument(deskhand, write_skill):
+    source = "def run(args, ctx): return ctx.http.get(args['link']).json()"
+    write_skill(
+        "peek", source, parameters={"properties": {"link": {"type": "string"}}}, permissions={"hosts": ["*"]}
+    )
+    deskhand("skills", "enable", "peek")
+    with serving({"/a": {"fine": True}}) as server:
+        _, envelope = deskhand("run", "peek", "--args", json.dumps({"link": f"{server.url}/a"}))
+    assert envelope["data"] == {"fine": True}
+
+
+def test_a_result_that_is_no_json_is_an_error(deskhand, write_skill):
+    write_skill("bag", "def run(args, ctx): return {'items': {1, 2}}")
+    assert "set" in deskhand("run", "bag")[1]["error"]["message"]

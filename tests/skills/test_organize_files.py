@@ -102,3 +102,11 @@ def test_a_filter_that_matches_nothing_changes_nothing(run, core, folder):
         run("organize_files", action="trash", folder=str(folder), only="videos").error["code"] == "not_found"
     )
     assert not core.changes.can_undo()
+
+
+def test_a_type_narrows_files_that_were_given_one_by_one(run, tmp_path):
+    files = [tmp_path / "a.pdf", tmp_path / "b.txt"]
+    for file in files:
+        file.write_text("words")
+    run("organize_files", action="trash", files=list(map(str, files)), only="PDFs")
+    assert [file.exists() for file in files] == [False, True]

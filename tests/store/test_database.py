@@ -2,6 +2,7 @@ import sqlite3
 import stat
 import sys
 import types
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 
 import pytest
@@ -72,3 +73,11 @@ def test_a_second_instance_sees_the_first_ones_writes(core):
         core.settings.set("switch.a", False)
         Settings(second).set("switch.b", True)
     assert core.settings.under("switch") == {"a": False, "b": True}
+
+
+def test_a_read_does_not_wait_for_another_threads_write(core):
+    core.settings.set("answer", 1)
+    with core.database.write(), ThreadPoolExecutor(1) as other:
+        core.settings.set("answer", 2)
+        assert other.submit(core.settings.get, "answer").result(timeout=60) == 1
+        assert core.settings.get("answer") == 2

@@ -6,7 +6,6 @@ from pathlib import Path
 
 from deskhand import paths
 from deskhand.assistant import actions
-from deskhand.assistant.calling import given_by_hand
 from deskhand.assistant.conversation import Conversation
 from deskhand.assistant.core import Core
 from deskhand.assistant.handles import path_handle
@@ -65,7 +64,7 @@ class Assistant:
         """A call whose form the user filled by hand."""
 
         def work(turn: Turn) -> None:
-            turn.calling.grant(given_by_hand(self.core.registry.get(skill).manifest, arguments))
+            turn.calling.grant(self.core.registry.get(skill).manifest, arguments)
             turn.run(skill, arguments)
 
         return self._turn(chat, f"/{skill}", [], front, work)

@@ -1,38 +1,42 @@
 """Running one turn's calls, and reporting each in the reply."""
 
+import re
 from dataclasses import replace
 from pathlib import Path
+from typing import Any
 
 from deskhand.assistant import reply
 from deskhand.assistant.core import Core
 from deskhand.assistant.draft import Draft
-from deskhand.assistant.handles import path_handle, typed_urls
+from deskhand.assistant.handles import path_handle
 from deskhand.assistant.phrases import Phrases
 from deskhand.assistant.recall import Recall
 from deskhand.calls import Call
 from deskhand.events import Event, Progress, TextWritten
 from deskhand.registry.manifest import PATH_FORMATS, Manifest, format_of
 from deskhand.routing.query import Query
+from deskhand.runtime.arguments import rewrite
 from deskhand.runtime.scope import Scope
 from deskhand.sdk import Json, SkillError
 
-
-def given_by_hand(manifest: Manifest, arguments: Json) -> list[str]:
-    """The values that may be paths or addresses, among arguments that the user wrote."""
-    return [
-        value
-        for name, given in arguments.items()
-        if format_of(manifest.properties.get(name, {})) in (*PATH_FORMATS, "text", "uri")
-        for value in (given if isinstance(given, list) else [given])
-        if isinstance(value, str) and value and "\0" not in value and len(value) < 4096
-    ]
+_ADDRESS = re.compile(r"https?://\S+", re.IGNORECASE)
+_LONGEST_REFERENCE = 4096
 
 
-def granting(scope: Scope, typed: list[str]) -> Scope:
-    """A scope that also allows those of `typed` that are paths or addresses."""
-    urls = {handle.value for value in typed for handle in typed_urls(value) if handle.typed == value}
-    paths = {Path(path_handle(Path(value)).value) for value in typed}
-    return replace(scope, paths=scope.paths | paths, urls=scope.urls | urls)
+def granting(scope: Scope, manifest: Manifest, arguments: Json) -> Scope:
+    """A scope that also allows the paths and addresses among arguments that the user wrote."""
+    paths, urls = set(scope.paths), set(scope.urls)
+
+    def note(value: Any, schema: Json, name: str) -> None:
+        if not isinstance(value, str) or not value or "\0" in value or len(value) > _LONGEST_REFERENCE:
+            return
+        if _ADDRESS.fullmatch(value):
+            urls.add(value)
+        elif schema.get("format") in (*PATH_FORMATS, "text"):
+            paths.add(Path(path_handle(Path(value)).value))
+
+    rewrite(manifest, arguments, note)
+    return replace(scope, paths=frozenset(paths), urls=frozenset(urls))
 
 
 def batch_of(manifest: Manifest, arguments: Json, query: Query) -> list[Json]:
@@ -70,8 +74,8 @@ class Calling:
         self._made: list[tuple[str, Json]] = []
         self.calls: list[Call] = []
 
-    def grant(self, values: list[str]) -> None:
-        self._scope = granting(self._scope, values)
+    def grant(self, manifest: Manifest, arguments: Json) -> None:
+        self._scope = granting(self._scope, manifest, arguments)
 
     def repeats(self, manifest: Manifest, arguments: Json) -> bool:
         return (manifest.name, arguments) in self._made

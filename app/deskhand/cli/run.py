@@ -4,7 +4,7 @@ import json
 from argparse import ArgumentParser, Namespace
 
 from deskhand.assistant import context
-from deskhand.assistant.calling import given_by_hand, granting
+from deskhand.assistant.calling import granting
 from deskhand.assistant.core import Core
 from deskhand.assistant.phrases import Phrases
 from deskhand.assistant.reply import receipt
@@ -49,7 +49,7 @@ def run(core: Core, args: Namespace) -> int:
         paths=frozenset(core.settings.folders),
         context=context.gather(core.settings),
     )
-    call = core.runner.run(args.skill, arguments, granting(scope, given_by_hand(manifest, arguments)))
+    call = core.runner.run(args.skill, arguments, granting(scope, manifest, arguments))
     progress("")
     readable = ""
     if not args.json:

@@ -9,6 +9,13 @@ from deskhand.sdk.context import Context
 from deskhand.sdk.errors import Json
 
 _LONGEST_STEM = 150
+_SUFFIX = re.compile(r"(?<=.)(?:\.tar)?\.(?:7z|[A-Za-z][A-Za-z0-9]{0,7})$")
+
+
+def split_name(name: str) -> tuple[str, str]:
+    """Stem and suffix. "Q1.2024" has no suffix, and that of "a.tar.gz" is both its parts."""
+    found = _SUFFIX.search(name)
+    return (name[: found.start()], found[0]) if found else (name, "")
 
 
 def apply(ctx: Context, operations: list[Json]) -> list[Json]:

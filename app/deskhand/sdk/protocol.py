@@ -7,6 +7,8 @@ either {"data": ...}  or  {"error": {"code", "message", ...}, "denied": false}
 
 import json
 import math
+import numbers
+import os
 import re
 from typing import Any
 
@@ -24,9 +26,16 @@ class ProtocolError(SkillError):
         super().__init__("bad_output", f"The skill's output {fault}.")
 
 
+def _as_text(value: Any) -> str:
+    """Paths, decimals and dates have one obvious text. Python's text for a set or an object is no result."""
+    if isinstance(value, os.PathLike | numbers.Number) or hasattr(value, "isoformat"):
+        return str(value)
+    raise TypeError(f"A {type(value).__name__} cannot be sent as JSON.")
+
+
 def encode(message: Json) -> bytes:
     # A lone surrogate, as in a file name that is not UTF-8, becomes its own JSON escape.
-    return json.dumps(message, ensure_ascii=False, default=str).encode(errors="backslashreplace") + b"\n"
+    return json.dumps(message, ensure_ascii=False, default=_as_text).encode(errors="backslashreplace") + b"\n"
 
 
 def decode(line: bytes) -> Json:

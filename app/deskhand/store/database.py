@@ -17,12 +17,20 @@ if TYPE_CHECKING:
     import sqlite_utils
 
 
+_PATIENCE = 15
+
+
 class StoreError(SkillError):
     """The database cannot be used. Nothing in it was changed."""
 
 
 def _migration_names() -> list[str]:
     return sorted(module.name for module in pkgutil.iter_modules(migrations.__path__))
+
+
+def _rows(cursor: sqlite3.Cursor) -> list[Json]:
+    names = [column[0] for column in cursor.description]
+    return [dict(zip(names, row, strict=True)) for row in cursor]
 
 
 class Database:
@@ -33,7 +41,7 @@ class Database:
         self._lock = threading.RLock()
         path.touch(mode=0o600)
         with self._explained():
-            self._connection = sqlite3.connect(path, timeout=15, check_same_thread=False)
+            self._connection = sqlite3.connect(path, timeout=_PATIENCE, check_same_thread=False)
             try:
                 self._migrate()
                 for pragma in (
@@ -99,10 +107,15 @@ class Database:
                 yield db
 
     def query(self, sql: str, parameters: Sequence[Any] = ()) -> list[Json]:
-        with self._lock, self._explained():
-            cursor = self._connection.execute(sql, parameters)
-            names = [column[0] for column in cursor.description]
-            return [dict(zip(names, row, strict=True)) for row in cursor]
+        """It sees this thread's own transaction, and does not wait for another thread's."""
+        with self._explained():
+            if self._lock.acquire(blocking=False):
+                try:
+                    return _rows(self._connection.execute(sql, parameters))
+                finally:
+                    self._lock.release()
+            with closing(sqlite3.connect(self.path, timeout=_PATIENCE)) as reader:
+                return _rows(reader.execute(sql, parameters))
 
     def back_up(self, target: Path) -> None:
         target.touch(mode=0o600)

@@ -9,6 +9,7 @@ from pathlib import Path
 import platformdirs
 
 from deskhand.sdk import SkillError
+from deskhand.sdk.changes import split_name
 
 _USUAL: dict[tuple[str, ...], Callable[[], Path]] = {
     ("desktop", "桌面"): platformdirs.user_desktop_path,
@@ -20,14 +21,7 @@ _USUAL: dict[tuple[str, ...], Callable[[], Path]] = {
     ("home", "主目录"): Path.home,
 }
 _SPOKEN = re.compile(r"(?:my |the |我的)?(.+?)( folder| directory|文件夹|目录)?(?:里|上|中)??", re.IGNORECASE)
-_SUFFIX = re.compile(r"(?<=.)(?:\.tar)?\.(?:7z|[A-Za-z][A-Za-z0-9]{0,7})$")
 _LONGEST_NAME = 255
-
-
-def split_name(name: str) -> tuple[str, str]:
-    """Stem and suffix. "Q1.2024" has no suffix, and that of "a.tar.gz" is both its parts."""
-    found = _SUFFIX.search(name)
-    return (name[: found.start()], found[0]) if found else (name, "")
 
 
 def checked_name(name: str) -> str:

@@ -16,6 +16,7 @@ from deskhand.runtime.scope import Caller
 from deskhand.runtime.services.asked import Asked
 from deskhand.runtime.services.changes import places
 from deskhand.sdk import Denied, SkillError
+from deskhand.sdk.changes import split_name
 
 MOST_OPERATIONS = 20_000
 _HOLDING_CODE = ("skills", "skill-versions", "environments")
@@ -101,20 +102,18 @@ class Planner:
     def _target(self, operation: Operation, source: Path) -> Path:
         said, created = (operation.destination or "").strip(), operation.op == "create"
         name = places.checked_name(operation.name or source.name) if created else source.name
-        suffix = "" if not created and source.is_dir() else places.split_name(name)[1]
+        suffix = "" if not created and source.is_dir() else split_name(name)[1]
         if not said:
             if not created:
                 raise SkillError("missing_argument", "Where to, or under what name?", "destination")
             return self._output / name
         bare = "/" not in said and os.sep not in said
         if operation.op == "rename" and bare:
-            return source.with_name(
-                places.checked_name(said if places.split_name(said)[1] else said + suffix)
-            )
+            return source.with_name(places.checked_name(said if split_name(said)[1] else said + suffix))
         path, is_folder = self._locate(said, self._output if created else source.parent)
         if is_folder or self._shared[operation.destination] > 1:
             return path / name
-        if places.split_name(path.name)[1]:
+        if split_name(path.name)[1]:
             return path
         is_name = operation.op == "rename" or (created and bare)
         return path.with_name(path.name + suffix) if is_name else path / name
