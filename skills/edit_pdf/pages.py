@@ -6,6 +6,7 @@ from itertools import pairwise
 
 import pikepdf
 
+from deskhand.sdk import SkillError
 from deskhand.sdk.dates.phrase import normalize
 from deskhand.sdk.reading.selection import select_pages
 
@@ -40,19 +41,32 @@ def _in_digits(wanted: str, count: int) -> str:
 
 
 def select(wanted: str, count: int) -> list[int]:
-    if found := re.fullmatch(r"(?i).*?(?:\bbut\b|except(?: for)?|除了)(.+?)(?:[以之]外)?", wanted):
-        unwanted = set(select(found[1], count))
-        return select_pages(
-            [number for number in range(1, count + 1) if number not in unwanted] or "0", count
+    wanted = re.sub(r"(?i)last(?: page)? but one", "penultimate", wanted)
+    if found := re.fullmatch(
+        r"(?i)(.*?)(?:\bbut(?: not)?\b|except(?: for)?|除了)(.+?)(?:[以之]外.*)?", wanted
+    ):
+        unwanted = set(select(found[2], count))
+        return _some([number for number in select(found[1], count) if number not in unwanted])
+    if found := re.search("(?i)(odd|奇数|单数)|(every other)|\\beven\\b|偶数|双数", wanted):
+        rest = re.sub(
+            r"(?i)-?\b(?:all|numbered|starting|in|of)\b|所有|的", " ", wanted.replace(found[0], " ")
         )
-    if found := re.search("(?i)(odd|every other|奇数|单数)|\\beven\\b|偶数|双数", wanted):
-        return select_pages(list(range(1 if found[1] else 2, count + 1, 2)) or "2", count)
+        among = select(rest, count)
+        return among[::2] if found[2] else _some([n for n in among if n % 2 == bool(found[1])])
     text = re.sub(
         r"^(?:from |从)(.*)",
         lambda rest: rest[1] + "-" * rest[1].strip().isdigit(),
         _in_digits(wanted, count),
     )
-    return select_pages(re.sub("^(?:every|each|全部|所有|每 ?1?)$", "all", text), count)
+    return select_pages(re.sub("^(?:every|each|everything|全部|所有|每 ?1?)$", "all", text), count)
+
+
+def _some(numbers: list[int]) -> list[int]:
+    if not numbers:
+        raise SkillError(
+            "invalid_argument", "That names no page of this file.", "pages", "page numbers", "1-3, 5"
+        )
+    return numbers
 
 
 def parts(wanted: str, count: int) -> list[list[int]]:

@@ -89,6 +89,17 @@ def test_pages_as_people_name_them():
     }
     named |= {"前三页": [1, 2, 3], "first and last": [1, 5], "the second page": [2], "pages 1 and 4": [1, 4]}
     named |= {"second to last": [4], "all but the last": [1, 2, 3, 4], "from page 4 on": [4, 5]}
+    named |= {"2-4 except 3": [2, 4], "1-3 but not 2": [1, 3], "everything except 1": [2, 3, 4, 5]}
+    named |= {
+        "odd pages from 2 to 5": [3, 5],
+        "every other page starting from 2": [2, 4],
+        "last but one": [4],
+    }
+    named |= {
+        "all the even-numbered pages": [2, 4],
+        "所有奇数页": [1, 3, 5],
+        "all pages except 2": [1, 3, 4, 5],
+    }
     assert {words: pages.select(words, 5) for words in named} == named
     assert pages.parts("into 2 parts", 3) == pages.parts("before page 3", 3) == [[1, 2], [3]]
     assert pages.parts("", 2) == [[1], [2]]
