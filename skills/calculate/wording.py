@@ -37,6 +37,11 @@ _RULES = [
     (r"^(.+?),?保留(\d+)位小数$", r"round(\1, \2)"),
     (r"^(\d+) choose (\d+)$", r"comb(\1, \2)"),
     (rf"^split (?:an? )?({_N}) ({_N})$", r"\1 / \2"),
+    # What is split, or done next, is all that came before.
+    (r"^(.*[^,]),? split\b", r"(\1) split"),
+    (r"^(.+ (?:tip|tax|vat|off|discount)),? (?=divided|times)", r"(\1) "),
+    (r"^(.*[^,]),?(?:再|然后)(?=[乘除])", r"(\1)"),
+    (r"(divided by |除以)(\d+/\d+)", r"\1(\2)"),
     (rf"^([\d.]+折)的?({_N})$", r"\2打\1"),
     (r"([1-9])成", r"\g<1>0%"),
     (r"\b(?:negative)\s*|负的?", "-"),
@@ -113,7 +118,9 @@ def _without_grouping(text: str) -> str:
     """1,234 is one number and 3,5 a decimal, except where commas plainly separate the items of a list."""
     is_list = re.search(r"\b(?:min|max|sum|mean|average|avg|median|gcd|lcm|round|pow|log)\b|平均", text)
     if is_list and not re.search(", | and |[和与、]", text):
-        return re.sub(r"(?<=\d) (?=\d)", ",", text)
+        if not re.search(r"\d \d", text):
+            return text
+        text = re.sub(r"(?<=\d) (?=\d)", ", ", text)
     text = re.sub(r"(?<![\d.,])\d{1,3}(?:(?:\.\d{3})+(?=,\d)|(?: \d{3})+(?![\d/]))", _ungrouped, text)
     text = re.sub(r"(?<![\d.,])[1-9]\d{0,2}(?:,\d{3})+(?![\d])", _ungrouped, text)
     return re.sub(r"(?<![\d.,])(\d+),(\d+)(?![\d.]|,\d)", r"\1.\2", text)

@@ -27,8 +27,10 @@ def run(args: Json, ctx: Context) -> Json:
     result = _joined(number, smallest)
     if larger:
         size, _ = _convert(Fraction(1), larger[0], smallest, target, None)
+        count, rest = divmod(abs(value), size)
         result = (
-            f"{_joined(str(value // size), larger[0])} {_joined(_rounded(value % size, exact)[0], smallest)}"
+            "-" * (value < 0)
+            + f"{_joined(str(count), larger[0])} {_joined(_rounded(rest, exact)[0], smallest)}"
         )
     source = " ".join(_joined(decimal_text(amount, True, _DIGITS)[0], written) for amount, written in given)
     source += f" ({ingredient})" if ingredient else ""

@@ -17,7 +17,7 @@ _NAMES = {spelling: name for name, spellings in _DATA["names"].items() for spell
 _AMOUNT = r"(?<![\w/^.*])(?:\d+ \d+/[1-9]\d*|\d+/[1-9]\d*|\d*\.?\d+(?:e[-+]?\d{1,2}\b)?)"
 _PER_HUNDRED = r" ?(?:/|per) ?100 ?(?:km|kilomet\w+|公里)"
 _SPOKEN = {
-    r"(?<=\d),(?=\d{3}\b)": "",
+    r"(?<=\d)(?<!\b0),(?=\d{3}\b)": "",
     r"(?<=\d),(?=\d)": ".",
     _PER_HUNDRED: "/hundred_km",
     r"^(?:minus |negative |负|零下|−)": "-",
@@ -60,8 +60,12 @@ def _name(written: str) -> str:
     lower = written.lower()
     if re.fullmatch("[kKMGT]b", written):
         return written.replace("K", "k") + "it"
+    if re.fullmatch("[kKMG]Bps", written):
+        return f"({_name(written[:2])}/second)"
     if re.fullmatch("N[ ·-]?m|newton[ -]met(?:er|re)s?", written):
         return "(newton*meter)"
+    if written == "Cal":
+        return "kilocalorie"
     if lower in _NAMES:
         return f"({_NAMES[lower]})"
     if scale := re.fullmatch(r"(?:degrees?|deg|°) ?(.+)|(.+) degrees?", lower):
@@ -103,7 +107,7 @@ def unit(written: str, field: str) -> Any:
 def terms(quantity: str) -> list[tuple[Fraction, str]]:
     """Each amount with its unit as written: "5 feet 9 inches" has two. A bare unit is one of it."""
     # Only words are put in lower case: Mb is not MB. The 千 of 千克 belongs to the unit.
-    text = re.sub(r"\b[A-Z][a-z]{2,}|^An? ", lambda word: word[0].lower(), _tidy(quantity))
+    text = re.sub(r"\b(?!Cal\b)[A-Z][a-z]{2,}|^An? ", lambda word: word[0].lower(), _tidy(quantity))
     parts = re.split("(千[克米瓦卡焦帕]|^零下)", text)
     text = "".join(part if at % 2 else to_digits(part, decimal_point=True) for at, part in enumerate(parts))
     for pattern, replacement in _SPOKEN.items():

@@ -39,6 +39,11 @@ CASES = {
     ("2000 calories", "kJ"): "8368",
     ("10k", "miles"): "6.213712",
     ("5 Nm", "ft-lb"): "3.687811",
+    ("0,125 kg", "g"): "125",
+    ("10,125 kg", "g"): "10125000",
+    ("100 MBps", "Mbps"): "800",
+    ("500 Cal", "kJ"): "2092",
+    ("2 mt", "kg"): "2000",
     ("a year", "months"): "12",
 }
 
@@ -53,6 +58,7 @@ def test_everyday_conversions():
 
 def test_a_result_in_two_units():
     assert convert("177.8 cm", "feet and inches")["result"] == "5 feet 10 inches"
+    assert convert("-70 in", "feet and inches")["result"] == "-5 feet 10 inches"
 
 
 @pytest.mark.parametrize(
