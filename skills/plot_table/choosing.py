@@ -14,7 +14,7 @@ from deskhand.sdk.tables.asking.measures import (
     measures_of,
     usual_measure,
 )
-from deskhand.sdk.tables.asking.money import with_money_flow
+from deskhand.sdk.tables.asking.money import by_currency, with_money_flow
 from deskhand.sdk.tables.asking.parts import Parts
 from deskhand.sdk.tables.asking.planning import plan
 from deskhand.sdk.tables.asking.query import Condition, Group, Measure, Query
@@ -62,9 +62,8 @@ class Chooser:
         if parts.limit or parts.having or (parts.ranks and parts.has("several")):
             return _top(reader, parts, axes[0])
         measures = self._measures(reader, parts, axes)[: 1 if len(axes) > 1 or self.kind == "pie" else None]
-        return with_money_flow(
-            reader, Query(list(parts.conditions), measures, axes, direction=parts.direction)
-        )
+        query = Query(list(parts.conditions), measures, axes, direction=parts.direction)
+        return by_currency(reader, with_money_flow(reader, query), can_group=False)
 
     def _column(self, reader: Reader, axis: str) -> Field | None:
         if not (name := self._args.get(axis)):

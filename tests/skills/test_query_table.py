@@ -83,6 +83,50 @@ def test_a_month_without_a_year_is_found_in_the_data(ask, tmp_path):
     (path := tmp_path / "old.csv").write_text("date,amount\n2019-08-03,5\n2019-09-01,7\n2020-08-31 23:59,1\n")
     assert ask(path, "total in August")["rows"] == [[6]]
     assert ask(path, "total in August 2020")["rows"] == [[1]]
+    assert ask(path, "total in August and September 2019")["rows"] == [[12]]
+
+
+@pytest.mark.parametrize(
+    ("text", "total"),
+    [
+        ("item,amount\nA,10\nB,20\nTotal sales,30\n", 30),
+        ("item,amount\nA,10\nB,20\nTotal,30\nAverage,15\n", 30),
+        ("item,amount\nA,10\nB,20\nSubtotal,30\nTax,3\nTotal due,33\n", 33),
+        ("no,item,amount\n1,A,10\n2,B,20\n3,Total,30\n", 30),
+        ("no,shop,amount\n1,A,10\n2,B,20\n3,Total Wine,25\n", 55),
+    ],
+)
+def test_a_row_whose_figures_sum_up_the_others_is_left_out(ask, tmp_path, text, total):
+    (path := tmp_path / "bill.csv").write_text(text)
+    assert ask(path, "total amount")["rows"] == [[total]]
+
+
+@pytest.mark.parametrize(
+    "text", ["month,sales\nJan,1\nFeb,2\nMar,4\n", "item,Jan,Feb,Mar\nAx,1,2,4\nBx,1,2,4\n"]
+)
+def test_a_range_of_labels_is_not_taken_for_its_two_ends(refusal, tmp_path, text):
+    (path := tmp_path / "year.csv").write_text(text)
+    assert "name each one" in refusal(path, "total from Jan to Mar").message
+
+
+def test_a_statement_with_a_column_for_each_side(ask, tmp_path):
+    (path := tmp_path / "bank.csv").write_text("payee,debit,credit\nTesco,10,\nAcme,,2000\nRent,900,0\n")
+    assert ask(path, "how much did I spend")["rows"] == [[910]]
+    assert ask(path, "how much did I pay")["rows"] == [[910, 2000]]
+    assert ask(path, "how much at Tesco")["rows"] == [[10, None]]
+    assert ask(path, "how many debits")["rows"] == [[2]]
+    assert ask(path, "how many have a credit")["rows"] == [[1]]
+
+
+def test_the_model_cannot_drop_a_numbers_suffix(refusal):
+    assert "“m”" in refusal("orders", "how many orders over 1m", picking(";")).message
+
+
+def test_currencies_are_not_added_together(ask, refusal, tmp_path):
+    (path := tmp_path / "trip.csv").write_text("item,amount,currency\nAx,10,USD\nBx,2000,JPY\nAx,5,USD\n")
+    assert ask(path, "total amount")["rows"] == [["JPY", 2000], ["USD", 15]]
+    assert ask(path, "total amount for Ax")["rows"] == [[15]]
+    assert "JPY, USD" in refusal(path, "which item has the highest total amount").message
 
 
 @pytest.mark.model

@@ -68,6 +68,28 @@ orders:
     which customers ordered laptops: select distinct Customer from t where Product = 'Laptop'
     how many orders had amount less than 100 or more than 2400: select count(*) from t where Amount < 100 or Amount > 2400
     total sales year to date: select sum(Amount) from t where year("Order Date") = 2025
+    how many orders with quantity one: select count(*) from t where Quantity = 1
+    list orders with just one unit: select "Order ID" from t where Quantity = 1
+    how many orders with 3 units: select count(*) from t where Quantity = 3
+    how many orders over .5: select count(*) from t where Amount > 0.5
+    may I see the total amount: select sum(Amount) from t
+    how many orders are above average: select count(*) from t where Amount > (select avg(Amount) from t)
+    total amount of orders 1001 to 1010: select sum(Amount) from t where "Order ID" <= 1010
+    total amount on Monday and Tuesday: select sum(Amount) from t where isodow("Order Date") <= 2
+    total amount on Mondays in March: select sum(Amount) from t where isodow("Order Date") = 1 and month("Order Date") = 3
+    total amount for October in 2024: select sum(Amount) from t where month("Order Date") = 10
+    what percent of orders were cancelled in the North: select 100 * avg((Status = 'Cancelled')::int) from t where Region = 'North'
+    how many orders over 1m:
+    total amount Monday to Friday:
+    total amount by 15 March:
+    total amount through March:
+    total amount as of March 2025:
+    total for the last quarter of 2024:
+    total amount for North laptops or South monitors:
+    what percentage of customers bought laptops:
+    what is the amount per unit:
+    how many customers have no cancelled orders:
+    how many customers ordered only laptops:
     how many customers bought both laptops and monitors:
     total amount for Atlantis:
     what is the growth from May to June:
@@ -117,6 +139,7 @@ staff:
     sort by age: select Name from t
     what department is Gus Hall in: select Department from t where Name = 'Gus Hall'
     how many departments are there: select count(distinct Department) from t
+    total salary of those over 40:
     average salary in Legal:
     how many employees quit:
     how many employees are students:
@@ -140,6 +163,12 @@ bank:
     total income: select 4200
     what was my biggest expense: select 950
     total amount: select sum(Amount) from t
+    how much did I earn: select 4200
+    how much went out: select -sum(Amount) from t where Amount < 0
+    how much did ACME pay me: select 4200
+    biggest purchase: select -950
+    how many expenses: select 6
+    income and spending:
     how much did I spend on holidays:
 stock:
   rows: 6
@@ -152,6 +181,7 @@ stock:
   plain:
     total value: select sum(Qty * "Unit Price ($)") from t
     give me the two cheapest: select Item from t order by "Unit Price ($)" limit 2
+    which is the cheapest one: select 'Washer'
     what is the most expensive item: select 'Hinge'
     which items have qty below their reorder level: select Item from t where Qty < "Reorder Level"
     quantity for SKU 4471: select 3
@@ -193,6 +223,8 @@ stock:
     有多少个销售员: select 4
     有没有重复的订单号: select 1 from t where false
     "华东的总金额\n那西南呢": select sum("销售金额（元）") from t where 地区 = '西南'
+    数量是一的订单有几条: select count(*) from t where 数量 = 1
+    金额超过5k的有几条: select count(*) from t where "销售金额（元）" > 5000
     东北的销售额:
     销售额环比增长多少:
     退货的订单有几条:

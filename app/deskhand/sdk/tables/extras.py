@@ -1,16 +1,19 @@
 """Rows that stand among the data and are none: totals, repeated headers, footnotes."""
 
 import re
+from typing import Any
 
 from duckdb import DuckDBPyConnection
 
+from deskhand.sdk.tables.columns import Column
 from deskhand.sdk.tables.layout import Layout, kind_of
-from deskhand.sdk.tables.sql import literal
+from deskhand.sdk.tables.sql import identifier, literal
 
 _WORDS = "sub-?total|grand total|totals?|sum|summe|gesamt|totale?|totaal|итого"
 _HAN = "[合总總小共] *[计計]|汇总|总和"
 _LABEL = f"(?i)^(?:(?:{_WORDS})(?:[ :(].*)?|.* (?:{_WORDS}):?|.*(?:{_HAN}).{{0,6}})$"
 _BARE = f"(?i)(?:{_WORDS}|{_HAN}) ?[:：]?"
+_MEAN = "(?i)(?:average|avg|mean|平均[值数分]?) ?[:：]?"
 _TAIL = 12
 
 
@@ -57,3 +60,39 @@ def _footnotes(tail: list[int], rows: dict[int, list[str]], totals: set[int], la
         if set_off or re.match(r"[*#]|.*[:：]", rows[tail[at]][0]):
             return set(tail[at:])
     return set()
+
+
+def drop_summaries(db: DuckDBPyConnection, table: str, columns: list[Column]) -> dict[int, str]:
+    """Delete those of a typed table's last rows that their figures show to sum up the rows above."""
+    numbers = [at for at, column in enumerate(columns) if column.kind == "number" and not column.problem]
+    if not 0 < len(numbers) < len(columns):
+        return {}
+    tail = db.sql(
+        f"SELECT rowid, * FROM {table} WHERE rowid > 1 ORDER BY rowid DESC LIMIT {_TAIL}"
+    ).fetchall()
+    dropped = {}
+    for rowid, *row in reversed(tail):
+        labels = [cell for at, cell in enumerate(row) if at not in numbers and cell is not None]
+        function = _summary_function(labels, is_last=rowid == tail[0][0])
+        # Before a label, the first column is the rows' running number.
+        names = [identifier(columns[at].name) for at in numbers if row[at] is not None and (at or not labels)]
+        if not function or not names:
+            continue
+        error = 0.051 if function == "avg" else 1e-6  # a mean is shown rounded
+        tests = " AND ".join(
+            f"abs({name} - (SELECT {function}({name}) FROM {table} WHERE rowid < {rowid})) < {error}"
+            for name in names
+        )
+        if db.execute(f"DELETE FROM {table} WHERE rowid = {rowid} AND {tests}").fetchall()[0][0]:
+            [(number,)] = db.sql(f"SELECT n FROM raw LIMIT 1 OFFSET {rowid}").fetchall()
+            dropped[number] = labels[0] if labels else "∑"
+    return dropped
+
+
+def _summary_function(labels: list[Any], *, is_last: bool) -> str | None:
+    """What a row would hold if it were a summary. One with a date or a second label is none."""
+    if not labels:
+        return "sum" if is_last else None
+    if len(labels) > 1 or not isinstance(labels[0], str):
+        return None
+    return "sum" if re.match(_LABEL, labels[0]) else "avg" if re.fullmatch(_MEAN, labels[0]) else None

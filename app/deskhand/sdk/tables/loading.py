@@ -12,7 +12,7 @@ import duckdb
 from deskhand.sdk.errors import SkillError
 from deskhand.sdk.reading.document import within
 from deskhand.sdk.tables.columns import Column, Typist
-from deskhand.sdk.tables.extras import find_extras
+from deskhand.sdk.tables.extras import drop_summaries, find_extras
 from deskhand.sdk.tables.figures import proven_marks
 from deskhand.sdk.tables.layout import Layout, unique
 from deskhand.sdk.tables.sources import Source
@@ -78,7 +78,7 @@ def load(
     )
     db.execute(f"CREATE TABLE {identifier(name)} AS SELECT {', '.join(typed)} FROM raw")
     columns = [typist.column for typist in typists]
-    left_out |= _drop_unlabelled_total(db, identifier(name), columns)
+    left_out |= drop_summaries(db, identifier(name), columns)
     db.execute("DROP TABLE raw")
     return Table(name, columns, dict(sorted(left_out.items())))
 
@@ -160,26 +160,3 @@ def _numbered(source: Source, layout: Layout) -> Iterator[list[str]]:
             row = (row + [""] * width)[:width]
         row.append(str(number))
         yield row
-
-
-def _drop_unlabelled_total(
-    db: duckdb.DuckDBPyConnection, table: str, columns: list[Column]
-) -> dict[int, str]:
-    """A last row with nothing in it but the sums of the rows above."""
-    numbers = [
-        identifier(column.name) for column in columns if column.kind == "number" and not column.problem
-    ]
-    if not 0 < len(numbers) < len(columns):
-        return {}
-    empty = [
-        f"{name} IS NULL" for name in (identifier(column.name) for column in columns) if name not in numbers
-    ]
-    sums = [
-        f"coalesce(abs({name}::DOUBLE * 2 / (SELECT sum({name}) FROM {table}) - 1) < 1e-9, {name} IS NULL)"
-        for name in numbers
-    ]
-    last = f"rowid = (SELECT count(*) - 1 FROM {table}) AND rowid > 1 AND " + " AND ".join(empty)
-    if not db.sql(f"FROM {table} WHERE {last}").fetchall():
-        return {}
-    deleted = db.execute(f"DELETE FROM {table} WHERE {last} AND {' AND '.join(sums)}").fetchall()[0][0]
-    return {db.sql("SELECT max(n) FROM raw").fetchall()[0][0]: "∑"} if deleted else {}

@@ -42,20 +42,32 @@ class Comparisons:
         row.take(mark)
 
     def _column(self, mark: Mark, first: Mark, last: Mark, *, is_bare: bool) -> Field:
-        named = self._row.take_column(
-            first,
-            last,
-            lambda field: (
-                field.kind == "number" and not (is_bare and "place" in mark.links and field.is_measure)
-            ),
-        )
+        before = self._row.before(mark, "column")
+        if before.source == "thing" and not mark.links and _spans(before.fields[0], mark.value):
+            self._row.take(before)  # orders 1001 to 1010
+            return before.fields[0]
+        after = self._row.after(last, "column")
+
+        def fits(field: Field) -> bool:
+            # "Orders with 3 units" are not order 3, and "sales in 3" are not sales of 3.
+            is_set_off = is_bare and "place" in mark.links and field not in after.fields
+            return field.kind == "number" and not (
+                is_set_off and (field.is_measure or field.thing is not None)
+            )
+
+        named = self._row.take_column(first, last, fits)
         years = [field for field in self._fields if field.is_year and 1900 <= mark.value <= 2100]
         # "Over 20 and under 30" names its column once.
         named = named or years or self.columns[-1:] * first.is_joined
         if not named and is_bare:
             raise self._reader.refusal("beyond", mark.text)
         elsewhere = [column for other in self._row.left if other.is_measure for column in other.fields]
-        return self._reader.one_of(named or list(dict.fromkeys(elsewhere)) or self._fields.usual)
+        options = named or list(dict.fromkeys(elsewhere)) or self._fields.usual
+        # In "the total salary of those over 40", no salary is anywhere near the number.
+        is_loose = not named or first.links[:2] == ("of", "filler")
+        if is_loose and not any(_spans(column, mark.value) for column in options):
+            options = options + [column for column in self._fields.measures if _spans(column, mark.value)]
+        return self._reader.one_of(options)
 
     def _take_unit(self, mark: Mark, unit: Mark, column: Field) -> None:
         """Nothing is converted, so the unit has to be the column's own."""
@@ -108,7 +120,7 @@ class Comparisons:
         if function.value not in ("avg", "median") and (function or not other):
             return
         row.take(function, other)
-        named = row.take_column(mark, mark, lambda field: field.kind in ("number", "date"))
+        named = row.take_column(mark, mark, lambda field: field.is_measure or field.kind == "date")
         if function:
             column = self._reader.one_of(named or other.fields or self._fields.usual)
             right = other.fields[0] if other else column
@@ -124,6 +136,14 @@ class Comparisons:
             raise self._reader.refusal("beyond", mark.text)
         row.take(mark)
         yield Condition(column, f"{column.usable} {mark.value} {sql}", f"{column.name} {mark.value} {words}")
+
+
+def _spans(column: Field, number: Decimal) -> bool:
+    """Whether the number, of either sign, lies between the column's lowest and highest."""
+    if column.kind != "number" or column.column.problem:
+        return False
+    extent = f"BETWEEN min({column.sql}) AND max({column.sql})"
+    return bool(column.fetch(f"{plain(number)} {extent} OR {plain(-number)} {extent}")[0])
 
 
 def _names_groups(mark: Mark) -> bool:

@@ -52,6 +52,8 @@ class Conditions:
         )
         led = [column for column in mark.fields if column.words[:1] in ends]
         column = self._reader.one_of(named or earlier or led or mark.fields, mark)
+        if self._row.is_range_end(mark) and column.is_sequence:
+            raise self._reader.refusal("range", mark.text)
         held = mark.value[column]
         yield held if isinstance(held, Condition) else Condition.equal(column, held)
 
@@ -72,9 +74,10 @@ class Conditions:
     def _weekday(self, mark: Mark) -> Iterator[Condition]:
         if not self._reader.fields.dates:
             raise self._reader.refusal("no_dates", mark.text)
+        if self._row.is_range_end(mark):
+            raise self._reader.refusal("range", mark.text)
         column = self._reader.date([])
-        words = self._reader.say("weekday")
-        yield Condition(column, f"isodow({column.usable}) IN ({mark.value})", f"{words} = {mark.text}")
+        yield Condition.of(column, f"isodow({column.usable}) IN ({mark.value})", [mark.text], "weekday")
 
     def _flag(self, mark: Mark) -> Iterator[Condition]:
         """A column that is a condition by itself: "paid", "without an email"."""
@@ -90,6 +93,8 @@ class Conditions:
         elif column.kind != "number" and (negation := row.before(mark, "not")):
             row.take(negation)
             yield self._empty(column)
+        elif "owning" in mark.links and column.is_measure and not row.at(mark, 1):
+            yield Condition.present(column)
         elif (
             "owning" in mark.links
             and not mark.is_record
@@ -108,11 +113,18 @@ class Conditions:
             is_either = bool(groups) and any("or" in other.links for other in row.all[start:position])
             negation = [other for other in row.left_before(mark)[-1:] if other.kind == "not"]
             row.take(*negation)
+            # In "Mondays in March", one narrows the other.
             alike = [
                 options
                 for is_negated, options in groups
-                if options[0].is_alternative_to(condition) and (mark.is_joined or not is_negated)
+                if options[0].is_alternative_to(condition)
+                and (mark.is_joined or not is_negated)
+                and (mark.is_joined or row.compares or options[0].grain == condition.grain)
             ]
+            # "North laptops or South monitors" leaves out South laptops.
+            is_second_pair = alike and alike[-1] is not groups[-1][1] and condition not in alike[-1]
+            if is_second_pair and not negation and not row.compares:
+                raise self._reader.refusal("beyond", self._reader.question)
             if negation and is_either:
                 raise self._reader.refusal("beyond", negation[0].text)
             if negation or not (alike or is_either):

@@ -136,7 +136,16 @@ class Fields(list[Field]):
 
     def meaning(self, kind: str) -> list[Field]:
         """The columns that go by one of the synonyms of `kind`, or else by those of its fallbacks."""
-        return next(filter(None, map(self.called, [kind, *WORDING["fallbacks"].get(kind, [])])), [])
+        found = next(filter(None, map(self.called, [kind, *WORDING["fallbacks"].get(kind, [])])), [])
+        return self._both_sides if kind in ("money", "pay") and set(found) & set(self._both_sides) else found
+
+    @cached_property
+    def _both_sides(self) -> list[Field]:
+        """A statement's Debit and Credit, of which each row fills one. An "amount" may be in either."""
+        sides = [field for kind in ("spending", "income") for field in self.called(kind)[:1]]
+        if len(sides) < 2 or any(field.column.problem for field in sides):
+            return []
+        return [] if sides[0].has(f"{sides[0].sql} <> 0 AND {sides[1].sql} <> 0") else sides
 
     def names_for(self, field: Field) -> list[Key]:
         """Its own, and their synonyms. Those for money are left out, as nearly anything is an "amount"."""

@@ -15,6 +15,8 @@ def idle_word(question: str, row: Row, mark: Mark) -> list[Mark] | None:
     is_name = mark.text[0].isupper() and bool(before)
     if len(words) > 2 or is_name or mark.source == "record" or "place" in mark.links:
         return None
+    if before.kind == "number" and before.text + mark.text in question and mark.text.isascii():  # over 1m
+        return None
     # As in "population density" and "urgent orders". In "how many passengers flew", the verb is no such part.
     ends_compound = before.is_measure and not mark.links and row.at(before, -1).value != "count"
     begins_compound = after.kind in ("record", "column", "value") and not after.links

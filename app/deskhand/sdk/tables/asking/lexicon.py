@@ -9,12 +9,13 @@ from decimal import Decimal
 
 from deskhand.sdk.numbers import NUMERAL, to_digits
 from deskhand.sdk.tables.asking.fields import SYNONYMS, Field, Fields
-from deskhand.sdk.tables.asking.marks import Mark
+from deskhand.sdk.tables.asking.marks import RANKING, Mark, Row
 from deskhand.sdk.tables.asking.periods import PERIOD
+from deskhand.sdk.tables.asking.query import Condition
 from deskhand.sdk.tables.asking.words import TOKEN, WORDING, Key, folded, phrases, stem, stems, tokens
 from deskhand.sdk.tables.sql import literal
 
-_NUMBER = re.compile(rf"{NUMERAL}|(?:(?<!\w)-)?(?:\d{{1,3}}(?:,\d{{3}})+(?!\d)|\d+)(?:\.\d+)?(?:k\b)?")
+_NUMBER = re.compile(rf"{NUMERAL}|(?:(?<!\w)-)?(?:\d{{1,3}}(?:,\d{{3}})+(?!\d)|\d+)(?:\.\d+)?(?:k(?![a-z]))?")
 _CODE = re.compile(r"[a-z]+-?[0-9][a-z0-9-]*")
 _LINKS = (*WORDING["links"], "verb")
 _LONGEST_PHRASE = 40
@@ -93,7 +94,11 @@ class Lexicon:
         """Small words become the `links` of the next mark, and unknown words in a row become one mark."""
         marks: list[Mark] = []
         links: list[str] = []
-        for mark in self._scan(re.sub(r"(?i)n['’]t\b", " not", unicodedata.normalize("NFKC", line))):
+        line = re.sub(r"(?i)n['’]t\b", " not", unicodedata.normalize("NFKC", line))
+        row = Row(list(self._scan(re.sub(r"(?<![\w.])\.(?=\d)", "0.", line))))
+        for mark in row.all:
+            if _is_number_one(row, mark):
+                mark = Mark("number", Decimal(1), text=mark.text, source="number")
             if mark.kind in _LINKS:
                 links.append(mark.kind)
                 continue
@@ -178,14 +183,14 @@ class Lexicon:
         # Beside a column that says "expense" or "income", that word is both a condition and the amount.
         if first.kind == "value" and first.fields[0].flows and synonym and synonym.fields:
             return [first, synonym]
-        # With a column called Gift, "how many gifts" are rows.
+        # With a column called Gift, "how many gifts" are the rows that have one.
         is_plural = words.endswith("s") and first.is_measure and words not in first.fields[0].name.lower()
         if (
             is_plural
             and first.source != "synonym"
             and before.endswith(("many ", "number of ", "count ", "count of "))
         ):
-            return [Mark("record", source="record")]
+            return [Mark("record", source="record"), *_having_one(first.fields[0])]
         if first.source in ("name", "thing") and "record" in readings:
             return [replace(first, value="record")]
         # "Units" are a quantity rather than the Unit Price, and "sales" an amount rather than the Sales Rep.
@@ -230,6 +235,26 @@ def _is_only_akin(mark: Mark, words: str, *, is_title: bool) -> bool:
         and (column.kind == "date" or is_title)
         and not any(field.is_measure for field in mark.fields)
     )
+
+
+def _having_one(column: Field) -> list[Mark]:
+    present = Condition.present(column)
+    lacking = column.has(present.negated().sql)
+    return [Mark("value", {column: present}, [column], source="value")] if lacking else []
+
+
+def _is_number_one(row: Row, mark: Mark) -> bool:
+    """As in "more than one" and "quantity one", but not "which one" or "the cheapest one"."""
+    if mark.kind != "filler" or mark.text.lower() not in ("one", "一"):
+        return False
+    before, after = row.at(mark, -1), row.at(mark, 1)
+    if before.text in ("is", "是", "为") and row.at(before, -1).is_measure:
+        return True
+    if mark.text == "一":  # more often part of 一下 or 一个
+        return before.kind == "compare"
+    if before.is_measure:
+        return row.at(before, -1).kind not in RANKING
+    return before.kind == "compare" or (before.kind != "which" and after.is_measure and after.value != "sold")
 
 
 def _is_one_phrase(first: Mark, second: Mark) -> bool:

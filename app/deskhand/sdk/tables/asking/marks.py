@@ -68,6 +68,16 @@ class Row:
     def _if_left(self, mark: Mark, kinds: tuple[str, ...]) -> Mark:
         return mark if mark.kind in kinds and mark in self.left else Mark()
 
+    @property
+    def compares(self) -> bool:
+        return any(mark.kind == "apart" for mark in self.all)
+
+    def is_range_end(self, mark: Mark) -> bool:
+        """As in "Monday to Friday", but not "compare Monday to Friday"."""
+        before = self.at(mark, -1)
+        is_between = "and" in mark.links and "between" in before.links and before.kind == mark.kind
+        return (mark.links[-1:] == ("range",) or is_between) and not self.compares
+
     def take_column(self, first: Mark, last: Mark, fits: Callable[[Field], bool]) -> list[Field]:
         """The column named beside a condition from `first` to `last`. One that an operator needs stays."""
         before = self.before(self.before(first, "not") or first, "column")

@@ -81,10 +81,15 @@ def gather(reader: Reader, marks: list[Mark]) -> Parts:
     parts.compared, parts.having = taking.comparisons.columns, taking.comparisons.having
     parts.limit = taking.comparisons.limit
     _Gathering(reader, Row(row.left), parts).run()
-    # Who bought both A and B cannot be told from single rows.
-    if parts.subjects and any(mark.kind == "value" and "both" in mark.links for mark in marks):
+    if any(_spans_rows(row, mark) for mark in row.all) and not all(s.field.unique for s in parts.subjects):
         raise reader.refusal("beyond", reader.question)
     return parts
+
+
+def _spans_rows(row: Row, mark: Mark) -> bool:
+    """Who bought both A and B, only A, or no A cannot be told from single rows."""
+    is_none = row.at(mark, -1).text.lower() in ("no", "never", "没有")
+    return mark.kind == "value" and ("across" in mark.links or is_none)
 
 
 class _Gathering:
@@ -123,6 +128,10 @@ class _Gathering:
         parts, before = self._parts, self._row.at(mark, -1)
         is_grouped = before.kind == "by" or (before in self._grouped and "and" in mark.links)
         if mark.is_measure and not self._is_key(mark, before, is_grouped):
+            if before.is_measure and self._row.is_range_end(mark):  # columns Jan to Mar
+                raise self._reader.refusal("range", mark.text)
+            if before.text.lower() == "per" and any(column.adds_up for column in parts.columns):  # a ratio
+                raise self._reader.refusal("beyond", f"{before.text} {mark.text}")
             parts.numbers.append(
                 replace(mark, fields=[column for column in mark.fields if column.is_measure])
             )

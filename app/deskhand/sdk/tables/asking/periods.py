@@ -24,7 +24,7 @@ _FORMS = (
     r"\d{4}[-/.]\d\d?[-/.]\d\d?|\d\d?[-/.]\d\d?[-/.]\d{4}|\d{4}[-/][01]?\d(?!\d)|(?:19|20)\d0s\b",
     rf"(?:{_DAY} (?:of )?|last )?{MONTH}(?: {_DAY})?{_OF_YEAR}",
     rf"(?:{_YEAR} )?(?:q[1-4]\b|h[12]\b|{_NTH} (?:quarter|half)){_OF_YEAR}",
-    r"(?:this|last|past|previous|next) (?:\w+ (?=\w+s\b))?(?:day|week|month|quarter|year)s?\b",
+    r"(?:this|last|past|previous|next) (?:\w+ (?=\w+s\b))?(?:day|week|month|quarter|year)s?\b" + _OF_YEAR,
     rf"(?:{_HAN_YEAR}的? ?)?(?:{_COUNT} ?月份?(?:{_COUNT}[日号])?|第?[1-4一二三四]季度|q[1-4]|[上下]半年)",
     rf"{_HAN_YEAR}|[上本这]个?(?:月|周|星期|季度)|[今昨前]天|(?:最近|过去|近){_COUNT}个?[天周月年]",
     rf"today\b|yesterday\b|{_YEAR}",
@@ -58,10 +58,13 @@ def take_period(reader: Reader, row: Row, mark: Mark) -> Condition:
     end = row.take_range_end(mark)
     operator, first, last = row.take_comparison(mark, end or mark)
     phrase = f"{mark.text} to {end.text}" if end else mark.text
+    # "By 15 March" and "through March" may mean up to then, or only then.
+    if not operator and (row.is_range_end(mark) or row.before(mark, "by").text.lower() == "by"):
+        raise reader.refusal("range", mark.text)
     if not reader.fields.dates:
         return _in_calendar_column(reader, phrase, operator)
     column = reader.date(row.take_column(first, last, lambda field: field.kind == "date"))
-    found = _in_each_year(phrase, column, reader.now)
+    found = _in_each_year(phrase, column, reader.now, _shared_year(row))
     if operator in ("", "="):
         options = [
             Condition.of(column, _within(column, days), [_described(days)], _grain(days)) for days in found
@@ -77,10 +80,19 @@ def _days(phrase: str, now: datetime) -> Days:
     return start.date(), (end - timedelta(microseconds=1)).date()
 
 
-def _in_each_year(phrase: str, column: Field, now: datetime) -> list[Days]:
+def _shared_year(row: Row) -> int | None:
+    """The one in "March and April 2024", which holds for both."""
+    periods = " ".join(mark.text for mark in row.all if mark.kind == "period" and not mark.text.isdigit())
+    years = set(re.findall(_YEAR, periods))
+    return int(years.pop()) if len(years) == 1 else None
+
+
+def _in_each_year(phrase: str, column: Field, now: datetime, shared_year: int | None) -> list[Days]:
     """A month without a year is that month in each year for which the column has it."""
     if _ANCHORED.search(phrase):
         return [_days(phrase, now)]
+    if shared_year:
+        return [_days(phrase, now.replace(shared_year, 12, 31))]
     years = column.fetch(f"DISTINCT year({column.usable})", f"WHERE {column.sql} IS NOT NULL ORDER BY 1 DESC")
     options = sorted({_days(phrase, now.replace(year, 12, 31)) for year in years[:_MOST_YEARS] or [now.year]})
     return [days for days in options if column.has(_within(column, days))] or options[-1:]

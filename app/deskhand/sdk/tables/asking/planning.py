@@ -10,13 +10,16 @@ from deskhand.sdk.tables.asking.measures import (
     measures_of,
     usual_measure,
 )
-from deskhand.sdk.tables.asking.money import with_money_flow
+from deskhand.sdk.tables.asking.money import by_currency, with_money_flow
 from deskhand.sdk.tables.asking.parts import Parts
 from deskhand.sdk.tables.asking.query import Group, Measure, Query
 from deskhand.sdk.tables.asking.ranking import rank
 from deskhand.sdk.tables.asking.reader import Reader
+from deskhand.sdk.tables.asking.words import holds, stems
 
 _PEOPLE = re.compile(r"(?i)\b(?:people|persons)\b|(?:多少|几)[个名位]?人|人数")
+
+_SAID_OF_WHOLE = re.compile(r"(?:percent|%|share|proportion|fraction).* (?:is|are|was|were) (.*)")
 
 
 def plan(reader: Reader, parts: Parts) -> Query:
@@ -40,7 +43,7 @@ def plan(reader: Reader, parts: Parts) -> Query:
     else:
         query.groups += compared_groups(parts, query.groups) if parts.has("apart", "which") else []
         _unranked(reader, parts, query)
-    return with_money_flow(reader, query)
+    return by_currency(reader, with_money_flow(reader, query))
 
 
 def _unranked(reader: Reader, parts: Parts, query: Query) -> None:
@@ -179,7 +182,13 @@ def _share(reader: Reader, parts: Parts, query: Query) -> None:
     if len(options) > 2:
         raise reader.refusal("beyond", reader.say.listed(condition.words for condition in options))
     if options and not (columns and query.groups):
-        query.part = options[-1]
+        repeated = [subject.field for subject in parts.subjects if not subject.field.unique]
+        if any(holds(stems(reader.question), c.thing or c.words) for c in repeated) and not query.groups:
+            raise reader.refusal("beyond", reader.question)  # a share of the customers, not of their rows
+        # In "what share were cancelled in the North", the North is the whole.
+        said = _SAID_OF_WHOLE.search(reader.question.lower())
+        stated = [c for c in options if said and c.values and said[1].startswith(c.values[0].lower())]
+        query.part = (stated or options)[-1]
         query.conditions.remove(query.part)
     elif groups := query.groups or parts.subjects[:1]:
         query.groups = groups

@@ -48,6 +48,11 @@ class Condition:
         return cls(column, f"{column.usable} {test}", f"{column.name} {test}", values)
 
     @classmethod
+    def present(cls, column: Field) -> "Condition":
+        """A bonus of 0 is no bonus, but a score of 0 is a score."""
+        return cls.comparing(column, "<> 0" if column.adds_up else "IS NOT NULL")
+
+    @classmethod
     def any_of(cls, options: list["Condition"]) -> "Condition":
         first, *others = options = list(dict.fromkeys(options))
         if not others:

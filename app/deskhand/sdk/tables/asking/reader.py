@@ -7,7 +7,9 @@ from datetime import datetime
 from deskhand.sdk.errors import SkillError
 from deskhand.sdk.tables.asking.fields import SYNONYMS, Field, Fields
 from deskhand.sdk.tables.asking.marks import Mark
-from deskhand.sdk.tables.asking.words import Labels, holds, stems
+from deskhand.sdk.tables.asking.words import WORDING, Labels, holds, phrases, stems
+
+_FLOWS = {kind: [stems(word) for word in phrases(words)] for kind, words in WORDING["flows"].items()}
 
 
 @dataclass
@@ -57,10 +59,15 @@ class Reader:
             named or self.fields.dates, key=lambda column: len(said.intersection(column.words) - {"date"})
         )
 
-    def mentions(self, kind: str) -> bool:
+    def flows(self, column: Field) -> list[str]:
+        """Which of spending and income the question is about."""
         said = stems(self.question)
-        return any(holds(said, word) for word in SYNONYMS[kind])
+        named = [kind for kind in _FLOWS if any(holds(said, word) for word in SYNONYMS[kind])]
+        implied = [kind for kind, words in _FLOWS.items() if any(holds(said, word) for word in words)]
+        if named or not implied:
+            return named
+        return implied[:1] if column in self.fields.called("money") and column.is_ledger else []
 
     def is_spending(self, column: Field) -> bool:
         """Whether the question is about the amounts below zero of a bank's column."""
-        return self.mentions("spending") and column.is_ledger
+        return "spending" in self.flows(column) and column.is_ledger
