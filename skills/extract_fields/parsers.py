@@ -10,8 +10,10 @@ Span = tuple[int, int]
 Parser = Callable[[str, str], list[Span]]
 """Takes the text and the user's time zone."""
 
-_FIGURE = r"\d{1,3}(?:[,.' \xa0]\d{3}){1,6}(?:[.,]\d\d?)?(?!\d)|\d{1,18}(?:[.,]\d{1,4})?"
-_SIZE = r"(?: ?(?:million|billion|bn|[kKmM])\b|[万亿])?"
+_FIGURE = (
+    r"\d{1,3}(?:,\d\d(?=,\d\d)){0,6}(?:[,.' \xa0]\d{3}){1,6}(?:[.,]\d\d?)?(?!\d)|\d{1,18}(?:[.,]\d{1,4})?"
+)
+_SIZE = r"(?: ?(?:million|billion|bn|[kKmMB])\b|[万亿])?"
 _MINUS = r"(?:(?<![\w.])-)?"
 _UNIT = rf"(?:{CURRENCY}|dollars?|euros?|yuan)(?![A-Za-z]| ?\d{{1,3}}[.,])|[美欧日港]?元|块钱?"
 _AMOUNT = (
@@ -27,8 +29,14 @@ _DATE = (
     rf"|\b{_DAY}[ -](?:of )?(?=[A-Z])(?i:{MONTH})(?:,?[ -]\d{{4}}\b)?"
     rf"|\b(?=[A-Z])(?i:{MONTH}) (?:{_DAY}(?:,? \d{{4}}\b)?|\d{{4}}\b)"
 )
-_EMAIL = r"(?<![\w.+'-])\w[\w.+'-]{0,63}@(?:[\w-]{1,63}\.){1,8}[A-Za-z]{2,}"
-_URL = r"\b(?:https?://|www\.)(?:[!#-&*-;=?-Z_a-z~]|\([\w%,-]*\))+"
+_LETTERS = r"\w\u00c0-\u052f"
+"""With accents, Greek and Cyrillic. Chinese is left out, since no space sets it off from an address."""
+
+_EMAIL = (
+    rf"(?<![{_LETTERS}.+'-])[{_LETTERS}][{_LETTERS}.+'-]{{0,63}}"
+    rf"@(?:[{_LETTERS}-]{{1,63}}\.){{1,8}}[A-Za-z]{{2,}}"
+)
+_URL = rf"\b(?:https?://|www\.)(?:[!#-&*-;=?@~{_LETTERS}]|\([{_LETTERS}%,-]*\)|\[\w*\](?==))+"
 _MANY_DIGITS = re.compile(r"(?:\d[-\s.()（）/–]{0,3}){7,}")
 _AROUND = 20
 

@@ -5,7 +5,7 @@ import re
 from deskhand.sdk import Context, Json
 from deskhand.sdk.prose.keywords import keywords
 from deskhand.sdk.prose.prompts import prompts_beside
-from deskhand.sdk.prose.sentences import grouped, length_of
+from deskhand.sdk.prose.sentences import grouped, length_of, sentences
 
 from .parsers import Span
 
@@ -14,7 +14,7 @@ _BUDGET = 250
 
 _NONE = "none"
 _AFTER_LABEL = r"(?: due)?[ \t]*(?:\([^)\n]*\))?[ \t]*(?P<mark>[:：|#]|(?<=#))?[ \t|]*"
-_VALUE = re.compile(r"[^\s|].*?(?=  |[|\f;，。；]|\. |$)", re.M)
+_VALUE = re.compile(r"[^\s|].*?(?=  |[|\f;，。；]|$)", re.M)
 
 
 def labelled(text: str, field: str, candidates: list[Span] | None) -> str | None:
@@ -27,8 +27,14 @@ def labelled(text: str, field: str, candidates: list[Span] | None) -> str | None
         if candidates is not None:
             found += [text[start:end] for start, end in candidates if 0 <= start - match.end() <= 1]
         elif match["mark"] is not None and (value := _VALUE.match(text[match.end() : match.end() + 200])):
-            found.append(value[0].strip())
+            found.append(_first_sentence(value[0]))
     return found[0] if len(set(found)) == 1 else None
+
+
+def _first_sentence(line: str) -> str:
+    """It does not end at "Dr." or an initial."""
+    first, *more = sentences(line)
+    return first.removesuffix(".") if more else first
 
 
 def _passage(text: str, fields: list[str]) -> str:

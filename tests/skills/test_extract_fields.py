@@ -20,6 +20,24 @@ def test_parsers_need_no_model(run):
     ]
 
 
+@pytest.mark.parametrize(
+    ("field", "value"),
+    [
+        ("amounts", "₹1,23,456.00"),
+        ("amounts", "$3B"),
+        ("emails", "jörg@example.de"),
+        ("links", "https://example.org/Köln?tag[]=1"),
+        ("name", "Dr. Ann Lee"),
+        ("address", "12 St. John Street"),
+        ("company", "J. P. Smith"),
+    ],
+)
+def test_a_value_is_not_cut_short(field, value):
+    ctx = SimpleNamespace(context={"timezone": "UTC"}, progress=lambda *_: None)
+    data = executor.run({"texts": [f"{field}: {value}. Thank you."], "fields": [field]}, ctx)
+    assert data["rows"] == [[value]]
+
+
 def test_many_files_give_one_table(run, tmp_path):
     for number in (1, 2):
         text = "Invoice no.: A-{0}\nDate: 2025-01-0{0}\nDue date: 2025-02-0{0}\nSubtotal $9\nTotal: ${0}0"
