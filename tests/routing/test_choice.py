@@ -104,6 +104,10 @@ def test_tools_replace_the_installed_skills(catalogue):
     assert catalogue.choose("feed my goat", tools=[]).kind == "chat"
 
 
+def test_a_tool_that_is_listed_twice_is_still_chosen(catalogue):
+    assert catalogue.choose("list the tide times of a harbour", tools=TOOLS * 2).name == "tide.times"
+
+
 @pytest.mark.parametrize("text", ["", "?!", "\ud800", "http://[", "a" * 200_000], ids=len)
 def test_odd_requests_get_a_choice(catalogue, text):
     assert 0 <= catalogue.choose(text).confidence <= 1

@@ -83,4 +83,8 @@ def shares(
             evidence = np.array([opinion(leaders[row]) for row in close])
             logits[close] += evidence - evidence.mean()
             chance += float(evidence[logits[close].argmax()])
-    return {m.name: sigmoid(chance) * float(s) for m, s in zip(leaders, softmax(logits), strict=True)}
+    # A list of tools may hold a name twice.
+    found: dict[str, float] = {}
+    for manifest, share in zip(leaders, softmax(logits).tolist(), strict=True):
+        found[manifest.name] = found.get(manifest.name, 0) + sigmoid(chance) * share
+    return found
