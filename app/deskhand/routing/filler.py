@@ -11,6 +11,7 @@ from deskhand.engine.interface import Models
 from deskhand.registry.manifest import Manifest, format_of
 from deskhand.routing.binding import TAKES, Binding, unfound_files
 from deskhand.routing.dating import Dating
+from deskhand.routing.dialect import with_json_types
 from deskhand.routing.evidence import Evidence
 from deskhand.routing.form import Field, Form
 from deskhand.routing.ordinals import pointed_at, points, without_references
@@ -43,7 +44,7 @@ class Filler:
         has_files = any(handle.origin == "message" and handle.kind == "file" for handle in query.handles)
         unfound = [] if has_files else unfound_files(query)
         query = replace(query, handles=(*unfound, *query.handles))
-        reading = Reading(self._models, Form(manifest), query, cancel, cache, earlier or {})
+        reading = Reading(self._models, Form(with_json_types(manifest)), query, cancel, cache, earlier or {})
         filled = _checked(reading, _completed(reading, reading.values(), unfound), unfound)
         problem = filled.problem
         if earlier and filled.arguments == earlier:

@@ -3,6 +3,7 @@
 import math
 import re
 import threading
+from collections.abc import Collection
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
@@ -65,8 +66,19 @@ class Reading:
 
     def values(self, problem: SkillError | None = None) -> Json:
         """What the model writes, as far as the request supports it. `problem` is its last try's fault."""
-        dating = Dating(self._view.words, self.query.context)
         written = self._write(problem) if self._leaves_a_choice() else {}
+        values = self._supported(written)
+        # A small model may make up a required value that the request lacks, and stop before what it does say.
+        needed = {f.name for f in self.open.values() if f.required and format_of(f.schema) != "text"}
+        made_up = needed & written.keys()
+        if made_up and not values and self.form.shots and not self.earlier and self._leaves_a_choice(made_up):
+            values = self._supported(self._write(problem, made_up))
+            # With nothing else to write, it copies the instruction: "set a reminder".
+            return {name: value for name, value in values.items() if value != self._view.words}
+        return values
+
+    def _supported(self, written: Json) -> Json:
+        dating = Dating(self._view.words, self.query.context)
         written = {n: v for n, v in written.items() if n in self.open and v != self._shown.get(n)}
         written = {
             name: self._view.mended(_renumbered(self._shown.get(name), v)) for name, v in written.items()
@@ -82,11 +94,11 @@ class Reading:
             if self._says_something(name, kept)
         }
 
-    def _leaves_a_choice(self) -> bool:
+    def _leaves_a_choice(self, withheld: Collection[str] = ()) -> bool:
         """Whether the request could hold anything that code does not find by itself."""
         if not self._view.words or not self.models.state.usable:
             return False
-        asked = [field for field in self.open.values() if self._could_be_set(field)]
+        asked = [f for f in self.open.values() if f.name not in withheld and self._could_be_set(f)]
         if len(asked) < 2 and all(field.schema.get("format") in DATE_FORMATS for field in asked):
             return False
         if any(field.required and format_of(field.schema) != "text" for field in asked):
@@ -110,9 +122,10 @@ class Reading:
             return bool(evidence.numbers or evidence.share(field.name))
         return True
 
-    def _schema(self) -> Json:
+    def _schema(self, withheld: Collection[str]) -> Json:
         """A bare schema stays whole: barred from one key, a model without examples misuses another."""
-        asked = [f for f in self.open.values() if not self.form.shots or self._could_be_set(f)]
+        offered = (field for field in self.open.values() if field.name not in withheld)
+        asked = [field for field in offered if not self.form.shots or self._could_be_set(field)]
         schema = self.form.schema([f.name for f in asked], [f.name for f in asked if self.form.insists_on(f)])
         for field in asked:
             if field.has_two_parts and field.required:
@@ -127,7 +140,7 @@ class Reading:
                 written.setdefault("pattern", f"^[^{barred}]*$")
         return schema
 
-    def _write(self, problem: SkillError | None) -> Json:
+    def _write(self, problem: SkillError | None, withheld: Collection[str] = ()) -> Json:
         form, request = self.form, self._view.words
         if problem:
             request = wording()["repair"].format(request=request, **problem.as_json())
@@ -138,7 +151,7 @@ class Reading:
             written: Json = self.models.llm.fill(
                 form.prefix,
                 request,
-                self._schema(),
+                self._schema(withheld),
                 history=history,
                 lead=form.lead,
                 cache=self.cache,
