@@ -1,6 +1,7 @@
 """Deciding what a request would call, and running nothing."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 
 import pydantic
 
@@ -20,11 +21,11 @@ def as_manifests(tools: Sequence[Json]) -> list[Manifest]:
                 name=tool["name"],
                 version="0",
                 description=tool.get("description") or tool["name"],
-                parameters=tool.get("parameters") or {},
+                parameters={key: v for key, v in (tool.get("parameters") or {}).items() if v is not None},
             )
             for tool in tools
         ]
-    except (KeyError, TypeError, pydantic.ValidationError) as error:
+    except (AttributeError, KeyError, TypeError, pydantic.ValidationError) as error:
         raise SkillError(
             "invalid_tools", "Each tool needs a name, and its parameters must be a JSON Schema object."
         ) from error
@@ -57,7 +58,8 @@ def route(
         manifest = (
             core.registry.get(skill).manifest if tools is None else next(t for t in tools if t.name == skill)
         )
-        arguments = core.filler.fill(
-            manifest, narrow(query, step.words, None, None), cache=tools is None
-        ).arguments
+        # A schema that nothing satisfies, or a model that fails, leaves the choice standing.
+        with suppress(SkillError):
+            own = narrow(query, step.words, None, None)
+            arguments = core.filler.fill(manifest, own, cache=tools is None).arguments
     return {"skill": skill, "arguments": arguments, "candidates": [c.name for c in step.choice.candidates]}

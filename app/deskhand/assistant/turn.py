@@ -18,6 +18,7 @@ from deskhand.routing.query import Choice, Query
 from deskhand.runtime.scope import Scope
 from deskhand.sdk import Json, SkillError, dates
 from deskhand.sdk.terms import terms
+from deskhand.store.masking import MASK
 
 _SURE_OF_NEW_REQUEST = 0.9
 
@@ -158,7 +159,9 @@ class Turn:
                     return self._chat_reply(choice, "")
                 return done
             case "action", "amend_request" if previous:
-                return self._call(previous.skill, choice, query, previous.arguments)
+                # What the log masked is lost, so it is asked for again.
+                kept = {name: v for name, v in previous.arguments.items() if MASK not in str(v)}
+                return self._call(previous.skill, choice, query, kept)
             case "action", "pick_item":
                 return self._pick(query)
             case "action", "undo":
