@@ -11,7 +11,7 @@ from deskhand.documents.index import Index
 from deskhand.events import Frontend, Progress
 from deskhand.runtime.scope import Scope
 from deskhand.sdk import SkillError
-from tests.support.callers import files_holding
+from tests.support.callers import caller_for, files_holding
 from tests.support.documents import prose_pdf, text_file
 from tests.support.scripted import script
 
@@ -114,6 +114,17 @@ def test_links_and_hidden_files_stay_out(core, folder, tmp_path):
     (folder / "link.txt").symlink_to(text_file(tmp_path / "outside.txt", "Private."))
     text_file(folder / ".git" / "notes.txt", "Hidden.")
     assert sync(core) == ["boat.txt", "car.md"]
+
+
+def test_what_a_chat_read_in_a_hidden_folder_does_not_join_the_library(core, run, folder, home):
+    diary = Path(text_file(folder / ".private" / "diary.txt", "The key is in Zanzibar."))
+    run("read_document", path=str(diary))
+    core.library.index.add(core.library.index.files(diary)[diary].document)
+    caller = caller_for(folder.parent / "scratch", {"documents": True})
+    found = core.library.serve(caller, {"op": "search", "query": "Zanzibar"})
+    assert {Path(passage["file"]).name for passage in found["passages"]} == {"boat.txt", "car.md"}
+    core.library.forget([diary])
+    assert not [file for file in files_holding("Zanzibar", home) if "library" in file.name]
 
 
 def test_the_background_indexes_embeds_and_notices_a_new_file(core, folder, monkeypatch):

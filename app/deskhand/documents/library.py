@@ -71,14 +71,10 @@ class Library:
 
     def forget(self, removed: Iterable[Path]) -> None:
         """Erase the text of these files and folders, except what the library's folders hold."""
-        folders = set(self._settings.folders)
+        folders = self._settings.folders
         for root in map(Path.resolve, removed):
             self._cache.memory.unlink(self._cache.memory.files(root))
-            self.index.unlink(
-                path
-                for path in self.index.files(root)
-                if folders.isdisjoint(path.parents) or not (scanning.is_document(path) and path.exists())
-            )
+            self.index.unlink(path for path in self.index.files(root) if not scanning.is_kept(path, folders))
         self._cache.memory.erase()
         self.index.erase()
 
@@ -97,7 +93,7 @@ class Library:
         """Make the folders searchable by keyword now."""
         folders = self._settings.folders
         try:
-            self._waiting = self._outdated(folders, front)
+            self._waiting, _ = scanning.scan(self.index, folders, front)
             self._index(
                 self._waiting, front, lambda path: not {*self._settings.folders}.isdisjoint(path.parents)
             )
@@ -151,11 +147,6 @@ class Library:
             # The encoder also serves requests, so it cannot run at low priority: it rests half the time.
             cancel.wait(time.monotonic() - started)
 
-    def _outdated(self, folders: list[Path], front: Frontend) -> dict[Path, str]:
-        waiting, gone = scanning.outdated(self.index, folders, front)
-        self.index.unlink(gone)
-        return waiting
-
     def _index(
         self, waiting: dict[Path, str], front: Frontend, wanted: Callable[[Path], bool] = lambda path: True
     ) -> None:
@@ -191,7 +182,8 @@ class Library:
 
     def _gather(self, caller: Caller, folders: list[Path], names: dict[int, str]) -> list[str]:
         front = caller.scope.front
-        waiting, refusal = self._outdated(folders, front), None
+        waiting, files = scanning.scan(self.index, folders, front)
+        changed, refusal = list(waiting), None
         in_background = self._upkeep.running and folders == self._settings.folders
         try:
             if not in_background:
@@ -202,13 +194,15 @@ class Library:
             front.raise_if_cancelled()
         except Denied as denied:
             refusal = denied
-        files = {path: file for folder in folders for path, file in self.index.files(folder).items()}
-        for path, file in files.items():
-            if file.document and file.indexed and path not in waiting:
-                names.setdefault(file.document, str(path))
+        for path in changed:
+            if path not in waiting:
+                files |= self.index.files(path)
+        for name, file in sorted((str(path), file) for path, file in files.items()):
+            if file.document and file.indexed:
+                names.setdefault(file.document, name)
         if refusal and not names:
             raise refusal
-        return [path.name for path in {**waiting, **{path: "" for path, file in files.items() if file.error}}]
+        return [path.name for path in (*waiting, *(path for path, file in files.items() if file.error))]
 
     def _attached(self, caller: Caller, path: Path) -> tuple[Index, int]:
         def ready() -> tuple[Index, int] | None:

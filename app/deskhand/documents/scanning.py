@@ -7,7 +7,7 @@ from pathlib import Path
 from deskhand import paths
 from deskhand.calls import Call
 from deskhand.documents.index import Index
-from deskhand.documents.store import signature
+from deskhand.documents.store import File, signature
 from deskhand.events import Frontend, Progress
 from deskhand.runtime.exchange import data_of
 from deskhand.sdk import SkillError
@@ -29,9 +29,18 @@ def is_document(path: Path) -> bool:
     )
 
 
-def outdated(index: Index, folders: Iterable[Path], front: Frontend) -> tuple[dict[Path, str], set[Path]]:
-    """The files that wait to be indexed, smallest first, with their signatures; and those that are gone."""
-    waiting, gone = [], set()
+def is_kept(path: Path, folders: Iterable[Path]) -> bool:
+    """Whether indexing these folders takes the file in."""
+    below = (path.relative_to(folder).parts for folder in folders if path.is_relative_to(folder))
+    return is_document(path) and any(not any(map(is_hidden, parts)) for parts in below) and path.exists()
+
+
+def scan(index: Index, folders: Iterable[Path], front: Frontend) -> tuple[dict[Path, str], dict[Path, File]]:
+    """The files that wait to be indexed, smallest first, with their signatures; and those that are current.
+
+    Files that have gone are unlinked. One that is cached only because a chat read it is in neither.
+    """
+    waiting, current = [], {}
     home = paths.home()
     for folder in folders:
         known = index.files(folder)
@@ -40,10 +49,12 @@ def outdated(index: Index, folders: Iterable[Path], front: Frontend) -> tuple[di
             front.raise_if_cancelled()
             if is_document(path) and not (holds_home and path.is_relative_to(home)):
                 file = known.pop(path, None)
-                if not file or file.signature != signature(stat) or not (file.indexed or file.error):
+                if file and file.signature == signature(stat) and (file.indexed or file.error):
+                    current[path] = file
+                else:
                     waiting.append((stat.st_size, path, signature(stat)))
-        gone |= {path for path in known if not path.is_file() or path.is_symlink()}
-    return {path: signed for _, path, signed in sorted(waiting)}, gone
+        index.unlink([path for path in known if not path.is_file() or path.is_symlink()])
+    return {path: signed for _, path, signed in sorted(waiting)}, current
 
 
 def index_files(
