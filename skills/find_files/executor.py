@@ -1,15 +1,17 @@
-import fnmatch
 import os
-import unicodedata
-from collections.abc import Callable
+from collections import defaultdict
+from collections.abc import Callable, Iterable
+from contextlib import suppress
 from datetime import datetime
 from pathlib import Path
 
-from deskhand.sdk import Context, Json, SkillError, dates
+from deskhand.sdk import Context, Denied, Json, SkillError, dates
 from deskhand.sdk.kinds import KINDS
-from deskhand.sdk.prose.keywords import keywords, overlap
-from deskhand.sdk.prose.sentences import flat, sentences
+from deskhand.sdk.reading import SUFFIXES
 from deskhand.sdk.reading.folders import walk
+
+from .contents import Contents
+from .names import is_named, is_pattern, lacking
 
 _LISTED = 200
 _ORDERS: dict[str, Callable[[os.stat_result], float]] = {
@@ -27,54 +29,44 @@ def run(args: Json, ctx: Context) -> Json:
     now = dates.clock(ctx.context)
     period = dates.period(args["when"], now, field="when") if args.get("when") else None
     suffixes = KINDS[args["type"]] if args.get("type") else None
-    found = {}
+    candidates = {}
     for folder in folders:
         for seen, (path, stat) in enumerate(walk(Path(folder).resolve()), 1):
             if seen % 5000 == 0:
                 ctx.progress(f"Looked at {seen:,} files")
-            if (
-                (not suffixes or path.suffix.lower()[1:] in suffixes)
-                and (not period or period[0].timestamp() <= stat.st_mtime < period[1].timestamp())
-                and _is_named(path.name, args.get("name", ""))
+            if (not suffixes or path.suffix.lower()[1:] in suffixes) and (
+                not period or period[0].timestamp() <= stat.st_mtime < period[1].timestamp()
             ):
-                found[str(path)] = stat
+                candidates[path] = stat
 
-    places, unread = {}, []
+    name, contents = args.get("name", ""), Contents(ctx, given)
+    found: dict[Path, Json] = {path: {} for path in candidates if is_named(path.name, name)}
+    if not found and not is_pattern(name):
+        found = _named_in_part(candidates, name, contents)
     if content := args.get("content"):
-        searched = ctx.request("documents", op="find", query=content, paths=given)
-        places, unread = (
-            {passage["file"]: _place(passage, content) for passage in searched["passages"]},
-            searched["unread"],
-        )
+        places = contents.holding(content)
         found = {
-            path: stat
-            for path, stat in found.items()
-            if path in places or _is_named(Path(path).name, content)
+            path: places.get(path, {}) for path in found if path in places or is_named(path.name, content)
         }
-    files = [
-        {
-            "path": path,
-            "bytes": stat.st_size,
-            "modified": datetime.fromtimestamp(stat.st_mtime, now.tzinfo).isoformat(timespec="seconds"),
-        }
-        | places.get(path, {})
-        for path, stat in sorted(found.items(), key=lambda item: _ORDERS[args["order"]](item[1]))[:_LISTED]
-    ]
-    return {"count": len(found), "files": files, "unread": unread}
+    listed = sorted(found, key=lambda path: _ORDERS[args["order"]](candidates[path]))[:_LISTED]
+    files = [_entry(path, candidates[path], now) | found[path] for path in listed]
+    return {"count": len(found), "files": files, "unread": contents.unread}
 
 
-def _is_named(name: str, wanted: str) -> bool:
-    """Every word is in the name, in any order and inflection; or the name fits a pattern such as `*.pdf`."""
-    name, wanted = (unicodedata.normalize("NFKC", text).casefold() for text in (name, wanted))
-    if "*" in wanted or "?" in wanted:
-        return fnmatch.fnmatchcase(name, wanted)
-    return (
-        wanted in name
-        or all(word in name for word in keywords(wanted) or [wanted])
-        or overlap(wanted, set(keywords(name))) == 1
-    )
+def _named_in_part(candidates: Iterable[Path], name: str, contents: Contents) -> dict[Path, Json]:
+    """The documents whose text holds the words that their names lack."""
+    by_words = defaultdict(list)
+    for path in candidates:
+        if path.suffix.lower() in SUFFIXES and (words := lacking(path.name, name)):
+            by_words[words].append(path)
+    found: dict[Path, Json] = {}
+    with suppress(Denied):  # With reading switched off, names alone are searched.
+        for words, paths in by_words.items():
+            places = contents.holding(words)
+            found |= {path: places[path] for path in paths if path in places}
+    return found
 
 
-def _place(passage: Json, content: str) -> Json:
-    best = max(sentences(passage["text"]), key=lambda sentence: overlap(content, set(keywords(sentence))))
-    return {"page": passage["page"], "snippet": flat(best)}
+def _entry(path: Path, stat: os.stat_result, now: datetime) -> Json:
+    modified = datetime.fromtimestamp(stat.st_mtime, now.tzinfo)
+    return {"path": str(path), "bytes": stat.st_size, "modified": modified.isoformat(timespec="seconds")}

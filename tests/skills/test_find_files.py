@@ -40,6 +40,19 @@ def test_by_content_with_its_page_and_the_files_that_could_not_be_searched(run, 
     assert data["unread"] == ["cut.pdf"]
 
 
+def test_when_no_name_holds_all_the_words_the_text_may_hold_the_rest(run, folder, tmp_path):
+    def found(name):
+        return {Path(file["path"]).name for file in run("find_files", name=name).data["files"]}
+
+    text_file(tmp_path / "work" / "report.txt", "The bridges need paint.")
+    text_file(tmp_path / "work" / "sales report.txt", "Sales are up.")
+    text_file(tmp_path / "work" / "club.txt", "We play bridge on Fridays.")
+    text_file(tmp_path / "work" / "报告.txt", "这座桥梁需要维修。")
+    assert (found("the bridge report"), found("桥梁报告")) == ({"report.txt"}, {"报告.txt"})
+    text_file(tmp_path / "work" / "bridge_report.txt", "Nothing yet.")
+    assert found("bridge report") == {"bridge_report.txt"}
+
+
 def test_with_no_folder_it_asks_for_one(run):
     assert run("find_files", name="invoice").error["field"] == "folder"
 
