@@ -66,6 +66,12 @@ def test_a_cell_that_spans_rows_keeps_the_columns_in_place(run, tmp_path):
     assert table["rows"] == [["Tea", "A", 4], ["Tea", "B", 5]]
 
 
+def test_a_cell_may_span_a_row_that_is_short(run, tmp_path):
+    rows = "<tr><th>Item<th>Code<th>Cost<tr><td>Tea<td>A<td rowspan=3>4<tr><td>Rum<tr><td>Gin<td>C"
+    table = only_table(run("extract_tables", path=text_file(tmp_path / "a.html", f"<table>{rows}</table>")))
+    assert table["rows"][-1] == ["Gin", "C", 4]
+
+
 def test_a_table_is_found_among_pages_of_prose_and_in_fake_bold(run, tmp_path):
     canvas = Canvas(str(tmp_path / "a.pdf"))
     canvas.drawString(60, 700, "The costs are on the next page.")

@@ -21,6 +21,17 @@ def refusal(path):
     return raised.value
 
 
+def test_a_raised_number_does_not_run_into_the_one_before(tmp_path):
+    document = docx.Document()
+    paragraph = document.add_paragraph("10")
+    paragraph.add_run("6").font.superscript = True
+    paragraph.add_run(" on the 1")
+    paragraph.add_run("st").font.superscript = True
+    document.save(tmp_path / "a.docx")
+    (tmp_path / "a.html").write_text("<p>10<sup>6</sup> on the 1<sup>st</sup>")
+    assert read_pages(tmp_path / "a.docx") == read_pages(tmp_path / "a.html") == ["10^6 on the 1st"]
+
+
 def test_word_keeps_tables_in_place_and_includes_the_header(tmp_path):
     document = docx.Document()
     document.sections[0].header.paragraphs[0].text = "Harbour Trust"
@@ -174,6 +185,7 @@ def test_an_xml_entity_reads_no_file(tmp_path):
         ([3, 1], [3, 1]),
         ("1-2, last", [1, 2, 4]),
         ("3-", [3, 4]),
+        ("last 3", [2, 3, 4]),
         ("２到３", [2, 3]),
     ],
 )

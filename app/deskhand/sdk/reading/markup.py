@@ -31,6 +31,10 @@ _UNSEEN = {
 }
 _WIDEST_SPAN = 100
 _SPACE = re.compile(r"[ \t\r\n]+")
+_RAISED = "\0"
+"""Marks the start of a superscript. No parser lets this character through."""
+
+_EXPONENT = re.compile(rf"(?<=\d){_RAISED}+(?=[-−]?\d)")
 _OFFICE_OPEN_XML = ("{http://schemas.openxmlformats.org/", "{http://schemas.microsoft.com/")
 _OPEN_DOCUMENT_SPACE = "{urn:oasis:names:tc:opendocument:xmlns:text:1.0}s"
 
@@ -47,7 +51,7 @@ def parse_html(source: bytes | str) -> Any:
 
 
 def text_of(element: Any) -> str:
-    lines = (line.rstrip() for line in "".join(_flow(element)).split("\n"))
+    lines = (line.rstrip() for line in _flow(element).split("\n"))
     return re.sub(r"\n{3,}", "\n\n", re.sub(r"\n (?! )", "\n", "\n".join(lines))).strip()
 
 
@@ -68,13 +72,13 @@ def _name(element: Any) -> str:
 def _grid(table: Any) -> list[list[str]]:
     """A cell that spans rows stands in each of them. HTML leaves it out of the later ones."""
     rows: list[list[str]] = []
-    until: dict[int, int] = {}
+    above: dict[int, tuple[str, int]] = {}
     for at, row in enumerate(row for row in table.iter() if _name(row) in _ROWS):
         cells: list[str] = []
         for text, height in [*_cells(row), ("", 1)]:
-            while until.get(len(cells), 0) > at:
-                cells.append(rows[-1][len(cells)])
-            until[len(cells)] = at + height
+            while (spanning := above.get(len(cells))) and spanning[1] > at:
+                cells.append(spanning[0])
+            above[len(cells)] = text, at + height
             cells.append(text)
         rows.append(cells[:-1])
     return rows
@@ -86,7 +90,7 @@ def _cells(row: Any) -> Iterator[tuple[str, int]]:
         if _name(child) in _CELLS:
             width = child.get("colspan") or "".join(child.xpath("*/*[local-name()='gridSpan']/@*"))
             height = _span(child.get("rowspan", ""))
-            yield " ".join("".join(_flow(child)).split()), height
+            yield " ".join(_flow(child).split()), height
             yield from [("", height)] * (_span(width) - 1)
         elif _name(child) in ("sdt", "sdtContent"):
             yield from _cells(child)
@@ -96,19 +100,24 @@ def _span(written: str) -> int:
     return min(int(written), _WIDEST_SPAN) if written.isdecimal() and len(written) < 9 else 1
 
 
-def _flow(root: Any) -> Iterator[str]:
+def _flow(root: Any) -> str:
     """Without recursion, since the unclosed tags of real pages nest thousands deep."""
     waiting: list[Any] = [(root, False)]
+    pieces = []
     while waiting:
         if isinstance(item := waiting.pop(), str):
-            yield item
+            pieces.append(item)
         else:
             waiting += reversed([*_contents(*item)])
+    # Unmarked, 10 to the 6th would read as 106, and a price with a footnote as ten times the price.
+    return _EXPONENT.sub("^", "".join(pieces)).replace(_RAISED, "")
 
 
 def _contents(element: Any, verbatim: bool) -> Iterator[str | tuple[Any, bool]]:
     """The element's own text, with its children in their places."""
     name = _name(element)
+    if name == "sup" or (name == "rPr" and _raises(element)):
+        yield _RAISED
     if not name or name in _UNSEEN:
         return
     if name in _ROWS and not _holds_table(element):
@@ -130,6 +139,14 @@ def _contents(element: Any, verbatim: bool) -> Iterator[str | tuple[Any, bool]]:
         if not office:
             yield own(child.tail)
     yield edge
+
+
+def _raises(style: Any) -> bool:
+    """Whether a run's style is a superscript, as Word or PowerPoint writes it."""
+    aligned = style.find("{*}vertAlign")
+    if aligned is not None:
+        return "superscript" in aligned.values()
+    return bool(style.get("baseline", "0")[:1] not in "0-")
 
 
 def _holds_table(element: Any) -> bool:

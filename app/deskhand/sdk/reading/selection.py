@@ -6,14 +6,17 @@ import unicodedata
 from deskhand.sdk.errors import SkillError
 
 _RANGE = re.compile(r"(\d{1,9})(?:(-)(\d{1,9})?)?")
+_LAST_FEW = re.compile(r"last\s*(\d{1,9})")
 
 
 def select_pages(wanted: str | int | list[int] | None, count: int) -> list[int]:
-    """The pages that "2", "1-3,7", "5-" or "last" name, in that order; all of them if none is named."""
+    """The pages that "2", "1-3,7", "5-", "last" or "last 3" name, in that order; all if none is named."""
     written = (
         ",".join(map(str, wanted)) if isinstance(wanted, list) else "" if wanted is None else str(wanted)
     )
-    written = re.sub(r"last|end", str(count), unicodedata.normalize("NFKC", written).lower())
+    written = unicodedata.normalize("NFKC", written).lower()
+    written = _LAST_FEW.sub(lambda found: f"{max(1, count + 1 - int(found[1]))}-{count}", written)
+    written = re.sub(r"last|end", str(count), written)
     written = re.sub(r"\s*(?:[-–—~到至]|to)\s*", "-", written).strip()
     if written in ("", "all"):
         return list(range(1, count + 1))
