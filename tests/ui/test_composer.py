@@ -1,9 +1,10 @@
 import time
 
+import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QFont, QImage, QInputMethodEvent, QPainter
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QApplication, QLineEdit
+from PySide6.QtWidgets import QApplication, QLineEdit, QPlainTextEdit
 
 from deskhand import paths
 from deskhand.ui.chat.cards import TextCard
@@ -192,3 +193,12 @@ def test_slash_opens_a_form_that_checks_its_values_and_runs(user, write_skill):
         assert problem is None or form.problem.text() == problem
     assert user.wait_for_reply().text == "42 dogs"
     assert editor.toPlainText() == ""
+
+
+@pytest.mark.parametrize("skill", ["ask_documents", "find_files"])
+def test_a_form_does_not_take_an_attached_file_for_a_folder(user, tmp_path, skill):
+    manifest = next(found.manifest for found in user.session.enabled_skills() if found.name == skill)
+    form = SkillForm(user.pane, manifest, [tmp_path / "notes.txt"], print)
+    assert not any(line.text() for line in form.findChildren(QLineEdit))
+    areas = [area.toPlainText() for area in form.findChildren(QPlainTextEdit)]
+    assert areas == [str(tmp_path / "notes.txt")] * (skill == "ask_documents")

@@ -51,6 +51,17 @@ class SkillForm(Dialog):
         self.resize(540, min(parent.window().height() - 60, 200 + fields.totalHeightForWidth(490)))
         self.focusNextChild()
 
+    def _take_attachments(self, kind: str | None, many: bool) -> list[str]:
+        """Each goes to the first field that it fits."""
+        fitting = [
+            path
+            for path in self._attachments
+            if kind in ("file", "text") or (kind == "directory" and Path(path).is_dir())
+        ]
+        taken = fitting if many else fitting[:1]
+        self._attachments = [path for path in self._attachments if path not in taken]
+        return taken
+
     def _control(self, title: str, schema: Json) -> tuple[Item, _Reader]:
         from deskhand.registry.manifest import format_of
 
@@ -63,9 +74,7 @@ class SkillForm(Dialog):
             toggle = switch(title, bool(default))
             return toggle, toggle.isChecked
         many = schema.get("type") == "array"
-        start = ""
-        if kind in ("file", "directory", "text") and self._attachments:
-            start = "\n".join(self._attachments) if many else self._attachments.pop(0)
+        start = "\n".join(self._take_attachments(kind, many))
         if many or kind == "text":
             area = QPlainTextEdit(start, tabChangesFocus=True)
             area.setAccessibleName(title)
