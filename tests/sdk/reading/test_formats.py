@@ -92,6 +92,18 @@ def test_mail_is_decoded_and_names_its_attachments(tmp_path, kind):
     assert read_pages(tmp_path / "a.eml") == ["Subject: 报价\n\nAttachment: offer.pdf\n\nCafé at 9"]
 
 
+def test_mail_goes_on_after_a_picture_and_gb2312_covers_rare_characters(tmp_path):
+    parts = [
+        "Content-Type: text/plain; charset=gb2312\n\n陶喆",
+        "Content-Type: image/png\n\nx",
+        "Content-Type: text/plain\n\nAfter.",
+    ]
+    body = "".join(f"--b\n{part}\n" for part in parts)
+    mail = f"Subject: Hi\nContent-Type: multipart/mixed; boundary=b\n\n{body}--b--\n"
+    (tmp_path / "a.eml").write_bytes(mail.encode("gbk"))
+    assert read_pages(tmp_path / "a.eml") == ["Subject: Hi\n\n陶喆\n\nAfter."]
+
+
 @pytest.mark.parametrize(
     ("name", "content", "text"),
     [

@@ -4,8 +4,10 @@ import email
 import email.policy
 import re
 import zipfile
+from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
+from typing import Any
 
 import filetype
 from striprtf.striprtf import rtf_to_text
@@ -73,17 +75,26 @@ def mail(path: Path) -> Document:
     if not headers:
         raise explain(path)
     headers += [f"Attachment: {part.get_filename()}" for part in message.walk() if part.get_filename()]
-    content = ""
-    if body := message.get_body(("plain", "html")):
-        payload = body.get_payload(decode=True)
-        content = (
-            decode(payload)
-            if isinstance(payload, bytes) and not body.get_content_charset()
-            else body.get_content()
-        )
-        if body.get_content_subtype() == "html" and content.strip():
-            content = markup.text_of(markup.parse_html(content))
-    return Document.of(["\n\n".join([*headers, _plain_lines(content)]).strip()])
+    return Document.of(["\n\n".join([*headers, *map(_body_text, _bodies(message))]).strip()])
+
+
+def _bodies(part: Any) -> Iterator[Any]:
+    """A picture or a file in the middle of a message splits its text into several parts."""
+    if part.get_content_type() in ("multipart/mixed", "multipart/signed"):
+        for inner in part.iter_parts():
+            if not inner.get_filename():
+                yield from _bodies(inner)
+    elif (body := part.get_body(("plain", "html"))) is not None:
+        yield body
+
+
+def _body_text(body: Any) -> str:
+    if body.get_content_charset() == "gb2312":  # Outlook's name for its superset.
+        body.set_param("charset", "gb18030")
+    content = body.get_content() if body.get_content_charset() else decode(body.get_payload(decode=True))
+    if body.get_content_subtype() == "html" and content.strip():
+        content = markup.text_of(markup.parse_html(content))
+    return _plain_lines(content).strip("\n")
 
 
 def spreadsheet(path: Path) -> Document:
