@@ -225,3 +225,16 @@ def test_configurations_as_other_clients_write_them(wrapper, home):
 def test_a_faulty_configuration_is_refused_with_its_cause(entry, told):
     with pytest.raises(SkillError, match=told):
         read_servers(json.dumps({"mcpServers": {"box": entry}}))
+
+
+def test_a_replacement_that_fails_leaves_the_saved_keys_as_they_were(core, add, local, monkeypatch):
+    fake_keyring(monkeypatch)
+    add(local(env={"API_KEY": KEY}))
+    bound = core.secrets.names()
+    with pytest.raises(SkillError, match="no licence file"):
+        add(local("dead", env={"API_KEY": f"{KEY}-new", "TOKEN": f"{KEY}-other"}))
+    with serving({"/": Reply(status=401)}) as server, pytest.raises(SkillError, match="401"):
+        add({"url": f"{server.url}/", "headers": {"API_KEY": f"{KEY}-new"}})
+    assert (core.secrets.get("MY_BOX_API_KEY"), core.secrets.names()) == (KEY, bound)
+    add(local(env={"API_KEY": f"{KEY}-new"}))
+    assert core.secrets.get("MY_BOX_API_KEY") == f"{KEY}-new"

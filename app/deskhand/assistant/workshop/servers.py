@@ -1,7 +1,9 @@
 """Adding MCP servers, with the user's consent, and keeping their lists of tools."""
 
 import shlex
+from contextlib import ExitStack
 from dataclasses import dataclass
+from functools import partial
 
 from deskhand.assistant.core import Core
 from deskhand.assistant.workshop.install import drop_unused_packages
@@ -59,9 +61,25 @@ def _add(core: Core, configured: Configured, front: Frontend, say: Say) -> Liste
         Approval(say(WORDINGS["add_server"], name=name), in_words(server_asks(server), say))
     ):
         raise Denied("not_approved", f"What {name} asks for was not allowed, so it was not added.")
-    for secret, value in configured.secrets.items():
-        core.secrets.set(secret, value, [parse_url(server.url).netloc.decode() if server.url else _NO_HOST])
-    return _keep(core, name, server, core.runner.servers.list_tools(name, server, front))
+    host = parse_url(server.url).netloc.decode() if server.url else _NO_HOST
+    with ExitStack() as undo:
+        for secret, value in configured.secrets.items():
+            _set_secret(core, secret, value, host, undo)
+        added = _keep(core, name, server, core.runner.servers.list_tools(name, server, front))
+        undo.pop_all()
+    return added
+
+
+def _set_secret(core: Core, name: str, value: str, host: str, undo: ExitStack) -> None:
+    """A server needs its key to start, but the one that it would replace needs the old key if it fails."""
+    try:
+        restore = partial(core.secrets.set, name, core.secrets.get(name), core.secrets.names()[name])
+    except SkillError as error:
+        if error.code != "missing_secret":
+            raise
+        restore = partial(core.secrets.delete, name)
+    core.secrets.set(name, value, [host])
+    undo.callback(restore)
 
 
 def refresh(core: Core, name: str, front: Frontend, say: Say = str.format) -> Listed:
