@@ -3,6 +3,7 @@ from types import SimpleNamespace
 
 import pytest
 
+from deskhand.sdk import SkillError
 from skills.get_datetime import executor
 
 
@@ -75,3 +76,10 @@ def test_in_the_sandbox(run):
     assert run("get_datetime", place="Lyon", date="春节").data["days"] >= 0
     assert run("get_datetime", place="Nowhere Much").error["field"] == "place"
     assert run("get_datetime", date="some day").error["field"] == "date"
+
+
+@pytest.mark.parametrize("date", ["1 month minus 2 days", "2 days before 1 month from now", "一个月减两天"])
+def test_lengths_that_go_opposite_ways_are_not_added_up(date):
+    with pytest.raises(SkillError, match="only one length"):
+        ask(date=date)
+    assert ask(date="today minus 1 month and 2 days")["datetime"] == "2025-02-02"

@@ -7,7 +7,7 @@ from zoneinfo import ZoneInfo
 
 from deskhand.sdk.dates.days import take_days, take_step
 from deskhand.sdk.dates.phrase import Phrase, Unreadable, normalize, refusing
-from deskhand.sdk.dates.spans import Span, take_span
+from deskhand.sdk.dates.spans import BACKWARD, Span, take_span
 from deskhand.sdk.dates.times import take_time
 from deskhand.sdk.errors import Json
 
@@ -70,7 +70,7 @@ def read(normalized: str, now: datetime, past: bool) -> Moment:
 
 
 def _take_direction(phrase: Phrase) -> int:
-    if phrase.take(r"\b(?:ago|before|earlier|back|prior to|minus)\b|[以之提往]?前(?![天年])|减去?"):
+    if phrase.take(BACKWARD):
         return -1
     phrase.take(
         r"\b(?:after|later|within|plus|ahead|time)\b|'s? time|\+|"

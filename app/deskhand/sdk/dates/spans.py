@@ -34,6 +34,9 @@ _TERM = (
     r"( and a half|半)?(?:(?:,? and |, |零|又)(?=\d))?"
 )
 
+BACKWARD = r"\b(?:ago|before|earlier|back|prior to|minus)\b|[以之提往]?前(?![天年])|减去?"
+"""A pattern for the words that turn a span towards the past."""
+
 
 @dataclass(frozen=True)
 class Span:
@@ -56,7 +59,12 @@ def _size(table: dict[str, int], unit: str) -> int:
 def take_span(phrase: Phrase) -> Span | None:
     months = days = seconds = Fraction(0)
     seen = set()
+    previous = len(phrase.rest)
     while term := phrase.take(_TERM):
+        # The terms of a span all go one way, unlike those of "1 month minus 2 days".
+        if re.search(BACKWARD, term.string[previous : term.start()], re.ASCII):
+            raise Unreadable("I can count forward or back by only one length of time")
+        previous = term.start()
         named = (
             value for pattern, value in _AMOUNTS.items() if re.fullmatch(f"(?:{pattern}) ", term[1] + " ")
         )
