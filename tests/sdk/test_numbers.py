@@ -20,3 +20,12 @@ from deskhand.sdk.numbers import to_digits
 )
 def test_numbers_in_words_become_digits(text, expected):
     assert to_digits(text, decimal_point=True) == expected
+
+
+@pytest.mark.parametrize("text", ["两三千", "一两百", "二三十万", "十五六", "三四天", "一万两三千"])
+def test_a_rough_range_stays_in_words(text):
+    assert to_digits(text) == text
+
+
+def test_digits_that_are_read_one_by_one_are_no_range():
+    assert to_digits("二〇二三 一九八九 五一 一点二三万", decimal_point=True) == "2023 1989 51 12300"

@@ -23,10 +23,15 @@ _ENGLISH = (
     rf"(?: {_SCALE}(?:(?: and)? {_SMALL})?)*"
 )
 # After a numeral, 两 is the unit of weight (二两), unless a multiplier follows it (一万两千).
-_HAN = r"(?:[〇零一二三四五六七八九十百千万亿]|两(?=[百千万亿]))"
+_HAN = r"(?:[〇零一二三四五六七八九十百千万亿]|两(?=三?[百千万亿]))"
 _CHINESE = (
     rf"(?:{_FIGURE}(?=[百千万亿])|(?<![\d一二两三四五六七八九十百千万半几少])两|{_HAN})"
     rf"(?:{_HAN}|(?<=[百千万亿])\d+)*"
+)
+# Two digits side by side give a rough range (两三千, 十五六, 三四天), unless read one by one (二〇二三, 五一).
+_ROUGH = re.compile(
+    "[一二两三四五六七八九]{2}[十百千万亿]|十[一二三四五六七八九]{2}|[百千万][一二三四五六七八九]{2}$|"
+    "^(?:一二|[二两]三|三[四五]|四五|五六|六七|七八|八九)$"
 )
 
 NUMERAL = f"{_ENGLISH}|{_CHINESE}"
@@ -77,6 +82,8 @@ def _english(found: re.Match[str]) -> str:
 
 
 def _chinese(run: str) -> str:
+    if _ROUGH.search(run):  # It has no one value, so it stays in words, which callers refuse.
+        return run
     run = run.translate(_HAN_DIGITS)
     parts = re.findall(f"{_FIGURE}|.", run)
     if len(parts) == 1 and parts[0] not in _SCALES:

@@ -290,4 +290,6 @@ def _number(lower: str, start: int) -> list[tuple[int, Mark]]:
     if not (found := _NUMBER.match(lower, start)):
         return []
     digits = to_digits(found[0].replace(",", "").replace("k", "e3"))
+    if digits == found[0] and digits.isalpha():  # a rough range, such as 两三千
+        return [(found.end(), Mark("beyond", source="number"))]
     return [(found.end(), Mark("number", Decimal(digits), source="number"))]
