@@ -23,7 +23,7 @@ def run(args: Json, ctx: Context) -> Json:
     rows = book.db.sql(sql).fetchall()
     if not rows:
         raise SkillError("nothing_to_draw", book.say("no_rows", query.title(book.say)), "question")
-    book.note_columns([field.column for field in reader.fields if field.sql in sql])
+    book.note_fields(reader.fields, sql)
     chart = chart_of(chooser.kind, query, rows, book.say)
     chart.title = next(reversed(_TITLE.findall(question)), chart.title)
 

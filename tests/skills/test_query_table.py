@@ -248,3 +248,51 @@ def test_missing_arguments_and_a_damaged_file(run, tmp_path):
     assert run("query_table", question="total").error["field"] == "path"
     assert run("query_table", path=str(path)).error["field"] == "question"
     assert run("query_table", path=str(path), question="total").error["code"] == "damaged_file"
+
+
+@pytest.mark.parametrize(
+    "question",
+    [
+        "customers who bought {}",
+        "list customers with {}",
+        "who bought {}",
+        "how many customers bought {}",
+        "how many people bought {}",
+    ],
+)
+def test_those_with_two_values_are_not_those_with_either(ask, refusal, question):
+    assert "all of Laptop, Monitor" in refusal("orders", question.format("laptops and monitors")).message
+    assert "Customer" in str(ask("orders", question.format("laptops or monitors"))["columns"])
+
+
+@pytest.mark.parametrize(
+    "question",
+    [
+        "total of North and average of South",
+        "North total, South average",
+        "in 2024, highest amount in North and lowest amount in South",
+        "how many in North and how many cancelled",
+    ],
+)
+def test_figures_with_conditions_of_their_own_are_not_merged(refusal, question):
+    assert "one at a time" in refusal("orders", question).message
+
+
+def test_one_figure_for_two_values_is_split_only_if_it_is_asked_twice(ask):
+    assert ask("orders", "total of North and total of South")["row_count"] == 2
+    assert ask("orders", "total for North and South combined")["row_count"] == 1
+    assert ask("orders", "total and average for North and South")["row_count"] == 1
+
+
+def test_a_rough_range_is_no_threshold(ask, refusal, tmp_path):
+    (path := tmp_path / "账.csv").write_text("地区,金额\n华东,2500\n华南,30000\n", "utf-8")
+    assert refusal(path, "金额大于两三千的有多少条").code == "not_understood"
+    assert ask(path, "金额大于两千的有多少条")["rows"] == [[2]]
+
+
+def test_labels_that_may_stand_for_the_cells_below_get_a_note(ask, tmp_path):
+    (path := tmp_path / "report.csv").write_text("region,item,amount\nNorth,Ax,1\n,Bx,2\nSouth,Ax,4\n,Bx,8\n")
+    for question in ("total amount for North", "total amount by region"):
+        [note] = ask(path, question)["notes"]
+        assert "region has empty cells" in note
+    assert ask(path, "total amount by item")["notes"] == []

@@ -138,3 +138,8 @@ class Book:
 
     def note_columns(self, used: list[Column]) -> None:
         self.notes += [note for column in used for note in column.notes]
+
+    def note_fields(self, fields: Fields, sql: str) -> None:
+        used = [field for field in fields if field.sql in sql]
+        self.note_columns([field.column for field in used])
+        self.notes += [self.say("gaps", field.name) for field in used if field.may_head_groups]

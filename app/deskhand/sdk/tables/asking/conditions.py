@@ -1,6 +1,7 @@
 """Taking the conditions out of a row of marks."""
 
 from collections.abc import Callable, Iterator
+from dataclasses import replace
 from decimal import Decimal
 
 from deskhand.sdk.tables.asking import periods
@@ -15,7 +16,7 @@ from deskhand.sdk.tables.asking.words import WORDING, phrases, stems
 class Conditions:
     def __init__(self, reader: Reader, row: Row) -> None:
         self._reader, self._row = reader, row
-        self._found: list[tuple[Mark, Condition]] = []
+        self.found: list[tuple[Mark, Condition]] = []
         self.comparisons = Comparisons(reader, row)
 
     def take(self) -> list[Condition]:
@@ -32,7 +33,7 @@ class Conditions:
             for mark in self._row.all:
                 if mark.kind == kind and mark in self._row.left and (found := list(step(mark))):
                     self._row.take(mark)
-                    self._found += [(mark, condition) for condition in found]
+                    self.found += [(mark, condition) for condition in found]
         return self._joined()
 
     def _value(self, mark: Mark) -> Iterator[Condition]:
@@ -42,7 +43,7 @@ class Conditions:
         named = self._row.take_column(first, mark, mark.fields.__contains__)
         # In "from Paris or Rome", Rome is in the column that Paris is in.
         earlier = [
-            found.field for _, found in self._found[-1:] if found.field in mark.fields and mark.is_joined
+            found.field for _, found in self.found[-1:] if found.field in mark.fields and mark.is_joined
         ]
         lead = stems(self._reader.question.partition(mark.text)[0])[-1:]
         ends = (
@@ -107,8 +108,9 @@ class Conditions:
         """Values of one column are alternatives. A "not" holds for the next one and its alternatives."""
         row = self._row
         groups: list[tuple[bool, list[Condition]]] = []
+        joined: list[list[Condition]] = []
         position = 0
-        for mark, condition in sorted(self._found, key=lambda found: row.all.index(found[0])):
+        for mark, condition in sorted(self.found, key=lambda found: row.all.index(found[0])):
             start, position = position, row.all.index(mark) + 1
             is_either = bool(groups) and any("or" in other.links for other in row.all[start:position])
             negation = [other for other in row.left_before(mark)[-1:] if other.kind == "not"]
@@ -131,7 +133,11 @@ class Conditions:
                 groups.append((bool(negation), [condition]))
             else:
                 (alike[-1] if alike else groups[-1][1]).append(condition)
+                if not is_either and any("and" in other.links for other in row.all[start:position]):
+                    joined.append(alike[-1])
         return [
-            Condition.any_of(options).negated() if is_negated else Condition.any_of(options)
+            Condition.any_of(options).negated()
+            if is_negated
+            else replace(Condition.any_of(options), is_joined=options in joined)
             for is_negated, options in groups
         ]

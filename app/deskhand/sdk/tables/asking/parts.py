@@ -1,6 +1,7 @@
 """What a line of a question asks for, gathered from its marks."""
 
 from dataclasses import dataclass, field, fields, replace
+from itertools import pairwise
 
 from deskhand.sdk.tables.asking.conditions import Conditions
 from deskhand.sdk.tables.asking.fields import SYNONYMS, Field
@@ -83,7 +84,25 @@ def gather(reader: Reader, marks: list[Mark]) -> Parts:
     _Gathering(reader, Row(row.left), parts).run()
     if any(_spans_rows(row, mark) for mark in row.all) and not all(s.field.unique for s in parts.subjects):
         raise reader.refusal("beyond", reader.question)
+    _separate_clauses(reader, row, {mark: condition.field for mark, condition in taking.found}, parts)
     return parts
+
+
+def _separate_clauses(reader: Reader, row: Row, tested: dict[Mark, Field], parts: Parts) -> None:
+    """In "the total of North and the average of South", each function has conditions of its own."""
+    functions = [mark for mark in row.left if mark.kind in ("function", "rank")]
+    marks = [mark for mark in row.all if mark in tested or mark in functions]
+    for cut, (last, first) in enumerate(pairwise(marks), 1):
+        clauses = marks[:cut], marks[cut:]
+        left, right = ({tested[mark] for mark in clause if mark in tested} for clause in clauses)
+        is_whole = left and right and all(set(clause) & set(functions) for clause in clauses)
+        between = row.all[row.all.index(last) + 1 : row.all.index(first) + 1]
+        is_break = left & right or any("and" in mark.links for mark in between)
+        if not (is_whole and is_break and (last in tested) != (first in tested)):
+            continue
+        if len({mark.value for mark in functions}) > 1 or not right <= left or len(parts.columns) > 1:
+            raise reader.refusal("clauses")
+        parts.flags.add("apart")
 
 
 def _spans_rows(row: Row, mark: Mark) -> bool:

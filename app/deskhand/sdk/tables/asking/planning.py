@@ -41,9 +41,27 @@ def plan(reader: Reader, parts: Parts) -> Query:
     elif is_share:
         _share(reader, parts, query)
     else:
-        query.groups += compared_groups(parts, query.groups) if parts.has("apart", "which") else []
+        # In "who bought A or B", the answer is neither A nor B.
+        tested = [condition.field for condition in parts.conditions]
+        is_choice = parts.has("which") and all(subject.field in tested for subject in parts.subjects)
+        query.groups += compared_groups(parts, query.groups) if parts.has("apart") or is_choice else []
         _unranked(reader, parts, query)
+    _refuse_all_or_any(reader, parts, query)
     return by_currency(reader, with_money_flow(reader, query))
+
+
+def _refuse_all_or_any(reader: Reader, parts: Parts, query: Query) -> None:
+    """The customers who bought A and B need a row for each, and a condition sees one row at a time."""
+    if parts.ranks:
+        return
+    things = [subject.field for subject in parts.subjects]
+    things += [
+        measure.field for measure in query.measures if measure.function == "distinct" and measure.field
+    ]
+    for condition in parts.conditions:
+        is_open = condition.is_joined and all(group.field is not condition.field for group in query.groups)
+        if is_open and any(thing is not condition.field and not thing.unique for thing in things):
+            raise reader.refusal("all_or_any", reader.say.listed(condition.values))
 
 
 def _unranked(reader: Reader, parts: Parts, query: Query) -> None:

@@ -32,6 +32,9 @@ class Condition:
     grain: str = ""
     """What tells its periods apart."""
 
+    is_joined: bool = False
+    """Whether its values were joined by "and", which may mean all of them rather than any."""
+
     @classmethod
     def of(cls, column: Field, sql: str, values: Sequence[object], grain: str = "") -> "Condition":
         named = tuple(map(str, values))
