@@ -28,7 +28,7 @@ _CHINESE = (
     rf"(?:{_FIGURE}(?=[百千万亿])|(?<![\d一二两三四五六七八九十百千万半几少])两|{_HAN})"
     rf"(?:{_HAN}|(?<=[百千万亿])\d+)*"
 )
-# Two digits side by side give a rough range (两三千, 十五六, 三四天), unless read one by one (二〇二三, 五一).
+# Two adjacent digits give a rough range (两三千, 十五六, 三四天), unless read one by one (二〇二三, 五一).
 _ROUGH = re.compile(
     "[一二两三四五六七八九]{2}[十百千万亿]|十[一二三四五六七八九]{2}|[百千万][一二三四五六七八九]{2}$|"
     "^(?:一二|[二两]三|三[四五]|四五|五六|六七|七八|八九)$"
