@@ -1,6 +1,7 @@
 """Whole calls on BFCL, with tools that come as bare schemas: Deskhand against the stock recipe."""
 
 import json
+import sys
 from statistics import mean, median
 
 from benchmarks.common import fresh_core, options, print_table, read_lines, sample, timed
@@ -42,9 +43,14 @@ def stock_call(core, stock, case):
 
 
 def measure(cases, call, *collaborators):
-    """For each case, whether the call was right and its seconds."""
-    calls = [timed(call, *collaborators, case) for case in cases]
-    return [(call_right(case, *made), seconds) for case, (made, seconds) in zip(cases, calls, strict=True)]
+    """For each case, whether the call was right and its seconds. Wrong calls go to standard error."""
+    results = []
+    for case in cases:
+        made, seconds = timed(call, *collaborators, case)
+        results.append((right := call_right(case, *made), seconds))
+        if not right:
+            print(json.dumps([call.__name__, case["id"], *made], ensure_ascii=False), file=sys.stderr)
+    return results
 
 
 def summary(results):
