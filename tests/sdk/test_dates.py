@@ -113,8 +113,30 @@ def test_a_phrase_gives_its_moment(expected):
 
 @pytest.mark.parametrize(
     "phrase",
-    ["", "soon", "5", "01/02/2026", "February 30", "at 25", "9:75", "tomorrow yesterday", "Monday 12 March 2025", "3pm Tokyo time", "after lunch", "every Monday", "9am in the evening", "March 9 at 2:30am", "in 99999999999 years", "tomorrow 10 minutes", "5 minutes 6 minutes", "not tomorrow", "3 or 4pm", "过几天", "x" * 5000],
-)  # fmt: skip
+    [
+        "",
+        "soon",
+        "5",
+        "01/02/2026",
+        "February 30",
+        "at 25",
+        "9:75",
+        "tomorrow yesterday",
+        "Monday 12 March 2025",
+        "3pm Tokyo time",
+        "after lunch",
+        "every Monday",
+        "9am in the evening",
+        "March 9 at 2:30am",
+        "in 99999999999 years",
+        "tomorrow 10 minutes",
+        "5 minutes 6 minutes",
+        "not tomorrow",
+        "3 or 4pm",
+        "过几天",
+        "x" * 5000,
+    ],
+)
 def test_what_is_not_wholly_understood_is_refused_with_an_example(phrase):
     with pytest.raises(SkillError) as refusal:
         dates.resolve(phrase, NOW, field="due")
