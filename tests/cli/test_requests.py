@@ -115,6 +115,10 @@ def test_a_question_with_a_file_is_about_it_however_general_it_sounds(deskhand, 
     _, general = deskhand("ask", "Why is the sky blue?", "--chat", cited["chat"])
     assert general["citations"] == []
     assert "not from the document" in general["reply"]
+    assert (
+        deskhand("route", "Where did the French withdraw to?", "--attach", "a.pdf")[1]["skill"]
+        == "ask_documents"
+    )
     assert deskhand("ask", "thanks", "--attach", tmp_path / "history.txt")[1]["calls"] == []
 
 

@@ -10,6 +10,7 @@ import pytest
 from deskhand.calls import Cancelled
 from deskhand.engine import catalogue
 from deskhand.engine.interface import EngineError
+from deskhand.engine.llama.choosers import Constrained
 from deskhand.engine.llama.context import Context
 from deskhand.engine.llama.model import Model
 from deskhand.engine.llama.states import States
@@ -213,3 +214,20 @@ def test_every_layer_is_offloaded_when_the_build_can(monkeypatch, has_gpu, layer
     with pytest.raises(EngineError):
         Weights(PATH)
     assert [options.n_gpu_layers for options in asked] == [layers]
+
+
+def test_a_number_that_the_model_meant_to_end_is_not_lengthened(loaded):
+    tokenizer = loaded._weights.tokenizer
+    schema = {
+        "properties": {"year": {"type": "integer"}},
+        "required": ["year"],
+        "additionalProperties": False,
+    }
+    chooser = Constrained(tokenizer, schema | {"type": "object"}, "")
+    written = []
+    for wanted in tokenizer.tokenize_str('{"year": 7,'):
+        logits = np.zeros(tokenizer.vocab_size, np.float32)
+        logits[tokenizer.tokenize_str("0")[0]] = 1
+        logits[wanted] = 2
+        written.append(chooser.choose(logits))
+    assert tokenizer.decode_str(written) == '{"year": 7}'

@@ -8,10 +8,13 @@ from collections.abc import Mapping
 from dataclasses import replace
 
 from deskhand.registry.manifest import Manifest, format_of
+from deskhand.routing.ordinals import points
 from deskhand.routing.query import Candidate, Choice, Query
 from deskhand.sdk.terms import terms
 
 _SMALL_TALK_TERMS = 4
+_SURE_TO_WRITE = 0.5
+_SURE_TO_RECAST = 0.995
 _SURE = {"skill": 0.8, "tie": 0.8, "disabled": 0.8, "unsupported": 0.6}
 """How sure another choice must be to stand against a question."""
 
@@ -26,6 +29,11 @@ def _gives_way(choice: Choice, words: str, chosen: Manifest | None) -> bool:
         return asks or len(terms(words)) > _SMALL_TALK_TERMS
     if choice.kind not in _SURE or (chosen and "request" in _formats(chosen)):
         return False
+    if chosen and chosen.permissions.generate:
+        if len(chosen.required) == 1 or points(words):
+            return asks and choice.confidence < _SURE_TO_WRITE
+        # "Where did the French withdraw to?" names a language, yet must not set off minutes of translating.
+        return choice.confidence < (_SURE_TO_RECAST if asks else _SURE[choice.kind])
     return asks and choice.confidence < _SURE[choice.kind]
 
 

@@ -70,6 +70,8 @@ class Constrained:
         start = f"{json.dumps(opening)} " if opening else ""
         grammar = f"start: {start}%json {json.dumps(schema | {'x-guidance': _LAYOUT}, default=str)}"
         self._matcher = LLMatcher(tokenizer, grammar, log_level=0)
+        self._tokenizer = tokenizer
+        self._in_number = False
         self._take([])
 
     def forced(self) -> list[int]:
@@ -85,12 +87,21 @@ class Constrained:
         token = int(logits.argmax())
         if not self._matcher.validate_tokens([token]):
             permitted = np.frombuffer(self._matcher.compute_logit_bias(), np.uint8)
-            token = int(np.where(permitted, logits, -np.inf).argmax())
+            options = np.flatnonzero(permitted[: len(logits)])
+            ranked = options[np.argsort(-logits[options])].tolist()
+            # A model that meant to end its number must not be left to lengthen it: 2021 is not 20210.
+            endings = (option for option in ranked if not self._is_digits(option))
+            token = next(endings, ranked[0]) if self._in_number else ranked[0]
         return self._take([token])[0]
+
+    def _is_digits(self, token: int) -> bool:
+        return self._tokenizer.decode_bytes([token]).strip().isdigit()
 
     def _take(self, tokens: list[int]) -> list[int]:
         if not self._matcher.consume_tokens(tokens) or self._matcher.is_error():
             reason = self._matcher.get_error().splitlines()[0]
             raise EngineError("invalid_schema", f"No value can be written for this schema: {reason}")
         self.finished = self._matcher.is_stopped()
+        if tokens:
+            self._in_number = self._is_digits(tokens[-1])
         return tokens
