@@ -30,7 +30,8 @@ def _gives_way(choice: Choice, words: str, chosen: Manifest | None) -> bool:
     if choice.kind not in _SURE or (chosen and "request" in _formats(chosen)):
         return False
     if chosen and chosen.permissions.generate:
-        if len(chosen.required) == 1 or points(words):
+        takes_words = any(s.get("type") == "string" and not format_of(s) for s in chosen.properties.values())
+        if not takes_words or points(words):
             return asks and choice.confidence < _SURE_TO_WRITE
         # "Where did the French withdraw to?" names a language, yet must not set off minutes of translating.
         return choice.confidence < (_SURE_TO_RECAST if asks else _SURE[choice.kind])
