@@ -20,10 +20,10 @@ def run(args: Json, ctx: Context) -> Json:
     reader, chooser = book.open(), Chooser(args)
     query = chooser.plan(reader, book.read(reader, chooser.plan, drawing=True))
     sql = query.sql(book.say)
+    book.prepare(sql)
     rows = book.db.sql(sql).fetchall()
     if not rows:
         raise SkillError("nothing_to_draw", book.say("no_rows", query.title(book.say)), "question")
-    book.note_fields(reader.fields, sql)
     chart = chart_of(chooser.kind, query, rows, book.say)
     chart.title = next(reversed(_TITLE.findall(question)), chart.title)
 

@@ -30,7 +30,7 @@ def run(args: Json, ctx: Context) -> Json:
             query = plan(reader, parts)
             sql, title = query.sql(book.say), query.title(book.say)
             units = {measure.label(book.say): measure.unit for measure in query.measures}
-        book.note_fields(reader.fields, sql)
+        book.prepare(sql)
         result = statement.fetch(book.db, sql)
     if len(result.rows) < result.count:
         book.notes.append(book.say("cut", f"{len(result.rows):,}"))

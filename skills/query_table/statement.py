@@ -9,7 +9,7 @@ import duckdb
 from deskhand.sdk import SkillError
 from deskhand.sdk.tables.asking.book import Book
 from deskhand.sdk.tables.columns import Column
-from deskhand.sdk.tables.sql import identifier
+from deskhand.sdk.tables.sql import identifier, mentions
 
 _MOST_CELLS = 300_000
 _LONGEST = 2000
@@ -46,10 +46,6 @@ def _invalid(message: str) -> SkillError:
     return SkillError("invalid_argument", message, "sql", "one SELECT", "SELECT count(*) FROM data")
 
 
-def _names(sql: str, name: str) -> bool:
-    return bool(re.search(rf"(?i)(?<!\w){re.escape(name)}(?!\w)", sql))
-
-
 def run(book: Book, sql: str) -> Result:
     columns: list[Column] = []
     try:
@@ -64,14 +60,14 @@ def run(book: Book, sql: str) -> Result:
                 rf"(?i)(?:m(?:in|ax)\(|order by ){name}|{name}\s*(?:<(?!>)|>|between)", sql
             ):
                 raise column.problem
-        book.note_columns([column for column in columns if _names(sql, column.name)])
+        book.prepare(sql)
         return fetch(book.db, sql)
     except duckdb.PermissionException:
         raise _invalid("The query may read only the file that it was given.") from None
     except duckdb.OutOfMemoryException:
         raise MemoryError from None
     except duckdb.Error as error:
-        problems = (column.problem for column in columns if column.problem and _names(sql, column.name))
+        problems = (column.problem for column in columns if column.problem and mentions(sql, column.name))
         held = (
             f" The table data has the columns {book.say.listed(column.name for column in columns)}."
             * bool(columns)
@@ -94,7 +90,7 @@ def _load(book: Book, sql: str) -> list[Column]:
     ]
     aliases = aliases if len(book.sheets) == 1 else [name for name in aliases if name not in book.sheets]
     columns = [column for name in wanted for column in book.load(name, name).columns]
-    if aliases and (not wanted or any(_names(sql, alias) for alias in aliases)):
+    if aliases and (not wanted or any(mentions(sql, alias) for alias in aliases)):
         columns += book.load(aliases[0], book.sheet(sql)).columns
         for alias in aliases[1:]:
             book.db.execute(f"CREATE VIEW IF NOT EXISTS {identifier(alias)} AS FROM {identifier(aliases[0])}")

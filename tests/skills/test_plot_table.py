@@ -49,6 +49,11 @@ def test_the_request_and_the_table_decide_what_is_drawn(plot, tmp_path, table, q
     assert is_right(data["points"], tmp_path / f"{table}.csv", sql)
 
 
+def test_a_label_that_is_written_once_gets_its_whole_group(plot, tmp_path):
+    (path := tmp_path / "pivot.csv").write_text("region,item,amount\nNorth,Ax,1\n,Bx,2\nSouth,Ax,4\n,Bx,8\n")
+    assert plot(path, "amount by region")["points"] == [["South", 12], ["North", 3]]
+
+
 def test_chinese_labels_have_their_glyphs_and_dollars_are_no_formula(plot):
     with warnings.catch_warnings():
         warnings.simplefilter("error", UserWarning)

@@ -290,9 +290,41 @@ def test_a_rough_range_is_no_threshold(ask, refusal, tmp_path):
     assert ask(path, "金额大于两千的有多少条")["rows"] == [[2]]
 
 
-def test_labels_that_may_stand_for_the_cells_below_get_a_note(ask, tmp_path):
-    (path := tmp_path / "report.csv").write_text("region,item,amount\nNorth,Ax,1\n,Bx,2\nSouth,Ax,4\n,Bx,8\n")
-    for question in ("total amount for North", "total amount by region"):
-        [note] = ask(path, question)["notes"]
-        assert "region has empty cells" in note
-    assert ask(path, "total amount by item")["notes"] == []
+PIVOTS = {
+    "tabular": "region,item,amount\nNorth,Ax,1\n,Bx,2\nSouth,Ax,4\n,Bx,8\n",
+    "numbered": "no,region,item,amount\n1,North,Ax,1\n2,,Bx,2\n3,South,Ax,4\n4,,Bx,8\n",
+    "subtotals": "region,item,amount\nNorth,Ax,1\n,Bx,2\nNorth Total,,3\n"
+    "South,Ax,4\n,Bx,8\nSouth Total,,12\nGrand Total,,15\n",
+    "bare subtotals": "region,item,amount\nNorth,Ax,1\n,Bx,2\n,,3\nSouth,Ax,4\n,Bx,8\n,,12\n",
+    "outline": "region,item,amount\nNorth,,3\n,Ax,1\n,Bx,2\nSouth,,12\n,Ax,4\n,Bx,8\n",
+    "headings": "region,item,amount\nNorth,,\n,Ax,1\n,Bx,2\nSouth,,\n,Ax,4\n,Bx,8\n",
+    "nested": "year,region,item,amount\n2023,North,Ax,1\n,,Bx,1\n,South,Ax,4\n"
+    "2024,South,Ax,4\n,,Bx,4\n,North,Ax,1\n",
+}
+
+
+@pytest.mark.parametrize("form", PIVOTS)
+def test_a_label_that_is_written_once_counts_for_its_group(ask, tmp_path, form):
+    (path := tmp_path / "report.csv").write_text(PIVOTS[form])
+    assert ask(path, "total amount for North")["rows"] == [[3]]
+    assert ask(path, "total amount by region")["rows"] == [["South", 12], ["North", 3]]
+    assert ask(path, sql="SELECT sum(amount) FROM data WHERE region = 'South'")["rows"] == [[12]]
+
+
+def test_empty_cells_that_may_belong_to_the_label_above_are_asked_about(ask, refusal, tmp_path):
+    (path := tmp_path / "report.csv").write_text("item,region,amount\nAx,North,1\nBx,,2\nCx,South,4\n")
+    for asked in (
+        {"question": "total amount for North"},
+        {"question": "total amount by region"},
+        {"sql": "SELECT region, sum(amount) FROM data GROUP BY 1"},
+    ):
+        assert refusal(path, **asked).expected == ["fill down", "leave empty"]
+    assert ask(path, "total amount for North", meaning="Fill down")["rows"] == [[3]]
+    assert ask(path, "total amount for North", meaning="leave empty")["rows"] == [[1]]
+    assert ask(path, "total amount for South")["rows"] == [[4]]
+    assert ask(path, "how many rows have no region")["rows"] == [[1]]
+
+
+def test_amounts_are_never_filled_down(ask, tmp_path):
+    (path := tmp_path / "bank.csv").write_text("debit,payee,credit\n10,Ax,\n,Bx,5\n30,Cx,\n,Dx,7\n")
+    assert ask(path, "total debit")["rows"] == [[40]]

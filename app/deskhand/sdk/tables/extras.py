@@ -7,7 +7,7 @@ from duckdb import DuckDBPyConnection
 
 from deskhand.sdk.tables.columns import Column
 from deskhand.sdk.tables.layout import Layout, kind_of
-from deskhand.sdk.tables.sql import identifier, literal
+from deskhand.sdk.tables.sql import identifier, literal, literals
 
 _WORDS = "sub-?total|grand total|totals?|sum|summe|gesamt|totale?|totaal|итого"
 _HAN = "[合总總小共] *[计計]|汇总|总和"
@@ -28,17 +28,27 @@ def find_extras(db: DuckDBPyConnection, cells: list[str], layout: Layout) -> dic
     totals = {number for number, *_ in labelled if not _has_more_text(rows[number])}
     extras = _footnotes([number for number, *_ in tail], rows, totals, layout)
     last = max((number for number, *_ in tail if number not in extras), default=0)
+    of_groups = _naming_groups(db, label, {rows[number][0] for number in totals})
     for number in totals:
         first, sparse = rows[number][0], len(rows[number]) < layout.filled
         # "Total" is also a company, and "Total Wine" a shop: a full row needs more to go on.
         bare = re.fullmatch(_BARE, first) and (number == last or len(totals) > 1 or first.lower() != "total")
-        if bare or (sparse and all(kind_of(cell) != "date" for cell in rows[number])):
+        if bare or first in of_groups or (sparse and all(kind_of(cell) != "date" for cell in rows[number])):
             extras.add(number)
     found = {number: rows[number][0] for number in extras}
     headings = [f"{cell} = {literal(name)}" for cell, name in zip(cells, layout.header, strict=False) if name]
     if len(headings) > 1:
         found |= dict(db.sql(f"SELECT n, {label} FROM raw WHERE {' AND '.join(headings)}").fetchall())
     return found
+
+
+def _naming_groups(db: DuckDBPyConnection, label: str, totals: set[str]) -> set[str]:
+    """Those like "North Total", where another row begins with North. In a pivot table they are not sparse."""
+    groups = {re.sub(f"(?i) (?:{_WORDS})$| ?(?:{_HAN})$", "", total): total for total in totals}
+    if not (names := [group for group, total in groups.items() if group != total]):
+        return set()
+    found = db.sql(f"SELECT DISTINCT {label} FROM raw WHERE {label} IN {literals(names)}").fetchall()
+    return {groups[group] for (group,) in found}
 
 
 def _has_more_text(row: list[str]) -> bool:

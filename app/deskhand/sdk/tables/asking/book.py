@@ -15,10 +15,11 @@ from deskhand.sdk.tables.asking.parts import Parts, gather
 from deskhand.sdk.tables.asking.query import Query
 from deskhand.sdk.tables.asking.reader import Reader
 from deskhand.sdk.tables.asking.words import WORDING, Labels, holds, phrases, stems
-from deskhand.sdk.tables.columns import Column
+from deskhand.sdk.tables.headings import Headings
 from deskhand.sdk.tables.layout import Layout, find_layout
 from deskhand.sdk.tables.loading import Table, connect, load
 from deskhand.sdk.tables.sources import Source, sources
+from deskhand.sdk.tables.sql import mentions
 
 Planner = Callable[[Reader, Parts], Query]
 
@@ -41,6 +42,18 @@ class Book:
         if not self.sheets:
             raise SkillError("empty_file", f"{self.path.name} holds no table.", "path")
         self.db = connect(ctx.scratch)
+        self._loaded: list[tuple[Table, Headings]] = []
+        self._meaning = args.get("meaning", "")
+        self._fills = self._take_gaps_answer()
+
+    def _take_gaps_answer(self) -> bool | None:
+        """Whether the user has said that labels stand for the empty cells below them."""
+        said = self._meaning.lower().strip(' .!。“”"')
+        for labels in WORDING["labels"].values():
+            if said in (labels["fill"], labels["leave"]):
+                self._meaning = ""
+                return bool(said == labels["fill"])
+        return None
 
     def load(self, name: str, sheet: str) -> Table:
         options = self._args.get("decimal"), self._args.get("date_order")
@@ -48,6 +61,13 @@ class Book:
         if table.left_out:
             rows = (self.say("row", number, label[:30]) for number, label in table.left_out.items())
             self.notes.append(self.say("left_out", self.say.listed(rows, 5)))
+        headings = Headings(self.db, name, table.columns)
+        filled = headings.certain() if self._fills is not False else []
+        for column in filled:
+            column.notes.append(self.say("filled", column.name))
+        if count := headings.fill(filled):
+            self.notes.append(self.say("group_rows", count))
+        self._loaded.append((table, headings))
         return table
 
     def sheet(self, words: str) -> str:
@@ -111,7 +131,7 @@ class Book:
 
     def read(self, reader: Reader, planner: Planner, *, drawing: bool = False) -> Parts:
         """Each later line of the question amends those before it."""
-        meaning = self._args.get("meaning", "")
+        meaning = self._meaning
         lexicon = Lexicon(reader.fields, self._title, f"{reader.question} {meaning}", drawing=drawing)
         answer = lexicon.read(meaning)
         replies = {word: reply for reply in ("yes", "no") for word in phrases(WORDING["columns"][reply])}
@@ -136,10 +156,25 @@ class Book:
 
         return reduce(amend, reader.question.splitlines(), Parts())
 
-    def note_columns(self, used: list[Column]) -> None:
-        self.notes += [note for column in used for note in column.notes]
+    def prepare(self, sql: str) -> None:
+        """Take the notes of the columns that a query uses, and settle what their empty cells mean."""
+        for table, headings in self._loaded:
+            for column in (column for column in table.columns if mentions(sql, column.name)):
+                self.notes += column.notes
+                if self._fills is False or not (_sorts_by(sql, column.name) and headings.is_possible(column)):
+                    continue
+                if self._fills:
+                    headings.fill_down(column)
+                    self.notes.append(self.say("filled", column.name))
+                elif headings.changes(column, sql):
+                    choices = [self.say("fill"), self.say("leave")]
+                    message = self.say("gaps", column.name, *choices)
+                    raise SkillError("missing_argument", message, "meaning", choices, choices[0])
 
-    def note_fields(self, fields: Fields, sql: str) -> None:
-        used = [field for field in fields if field.sql in sql]
-        self.note_columns([field.column for field in used])
-        self.notes += [self.say("gaps", field.name) for field in used if field.may_head_groups]
+
+def _sorts_by(sql: str, name: str) -> bool:
+    """Whether a query tells rows apart by a column's labels, rather than show them or ask for its gaps."""
+    if re.search(rf'(?i){re.escape(name)}"? is (?:not )?null', sql):
+        return False
+    _, *tests = re.split(r"(?i)\b(?:where|filter|join)\b", sql)
+    return "group by" in sql.lower() or any(mentions(test, name) for test in tests)

@@ -63,14 +63,6 @@ class Field:
         return bool(self.fetch(f"count(DISTINCT {self.sql}) = count(*)")[0])
 
     @cached_property
-    def may_head_groups(self) -> bool:
-        """Whether each label may be written once, for the empty cells below it too."""
-        if self.kind != "text" or not self.has(f"{self.sql} IS NULL"):
-            return False
-        repeats = self.fetch("1", f"QUALIFY {self.sql} = lag({self.sql}) OVER (ORDER BY rowid) LIMIT 1")
-        return not repeats and self.fetch(self.sql, "ORDER BY rowid LIMIT 1") != [None]
-
-    @cached_property
     def yes(self) -> Any:
         """The value for yes, in a column of yes and no."""
         if self.kind == "date" or not {str(label).lower() for label in self.labels} <= _YES | _NO:
