@@ -88,19 +88,29 @@ def _on_page(page: Any, number: int) -> Iterator[Table]:
         cells = [[cell or "" for cell in row] for row in ruled.extract(**_WORDS)]
         left, top, right, bottom = ruled.bbox
         if _is_fully_ruled(cells):
-            yield Table(
-                [[_text(cell) for cell in row] for row in cells],
-                [number],
-                top / page.height,
-                bottom / page.height,
-            )
+            yield _table(_with_spans(ruled, cells), number, top / page.height, bottom / page.height)
             words = [
                 w for w in words if not (left <= w["x0"] + 1 <= right and top <= w["bottom"] - 2 <= bottom)
             ]
     for rows, top, bottom in aligned_tables([word for word in words if word["upright"]]):
-        yield Table(
-            [[_text(cell) for cell in row] for row in rows], [number], top / page.height, bottom / page.height
-        )
+        yield _table(rows, number, top / page.height, bottom / page.height)
+
+
+def _table(rows: list[list[str]], page: int, top: float, bottom: float) -> Table:
+    return Table([[_text(cell) for cell in row] for row in rows], [page], top, bottom)
+
+
+def _with_spans(ruled: Any, texts: list[list[str]]) -> list[list[str]]:
+    """A label that spans rows stands in each of them. pdfplumber has no box for it in the later ones."""
+    above: dict[int, tuple[str, float]] = {}
+    rows = [list(row) for row in texts]
+    for row, boxes in zip(rows, ruled.rows, strict=True):
+        for column, box in enumerate(boxes.cells):
+            if box:
+                above[column] = row[column], box[3]
+            elif column in above and above[column][1] > boxes.bbox[1] + 1:
+                row[column] = above[column][0]
+    return rows
 
 
 def _leader(word: Any) -> list[Any]:

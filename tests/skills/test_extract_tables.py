@@ -7,7 +7,8 @@ import pytest
 from reportlab.pdfgen.canvas import Canvas
 from reportlab.platypus import SimpleDocTemplate, Table
 
-from tests.support.documents import filler, prose_pdf, text_file
+from deskhand.sdk.reading import read_pages
+from tests.support.documents import archive, filler, prose_pdf, text_file
 
 HEADER = ["Item", "Code", "Cost"]
 ROWS = [["Green tea", "007", "1,250.50"], ["Coffee", "012", "(30)"], ["Hot chocolate", "450", "8"]]
@@ -64,6 +65,44 @@ def test_a_cell_that_spans_rows_keeps_the_columns_in_place(run, tmp_path):
     rows = "<tr><th>Item<th>Code<th>Cost<tr><td rowspan=2>Tea<td>A<td>4<tr><td>B<td>5"
     table = only_table(run("extract_tables", path=text_file(tmp_path / "a.html", f"<table>{rows}</table>")))
     assert table["rows"] == [["Tea", "A", 4], ["Tea", "B", 5]]
+
+
+def merged_word(path, rows):
+    document = docx.Document()
+    table = document.add_table(len(rows), 3)
+    table.cell(1, 0).merge(table.cell(3, 0))
+    for at, row in enumerate(rows):
+        for column, text in enumerate(row):
+            if text:
+                table.cell(at, column).text = text
+    document.save(path)
+
+
+def merged_open_document(path, rows):
+    def cell(text, row, column):
+        if column == 0 and row in (2, 3):
+            return "<t:covered-table-cell/>"
+        return f'<t:table-cell t:number-rows-spanned="{3 if text == "Tea" else 1}">{text}</t:table-cell>'
+
+    body = "".join(
+        f"<t:table-row>{''.join(cell(text, at, column) for column, text in enumerate(row))}</t:table-row>"
+        for at, row in enumerate(rows)
+    )
+    archive(path, {"content.xml": f'<t:all xmlns:t="t"><t:body><t:table>{body}</t:table></t:body></t:all>'})
+
+
+def merged_pdf(path, rows):
+    table_pdf(path, rows[1:], [*RULES, ("SPAN", (0, 1), (0, 3))])
+
+
+@pytest.mark.parametrize(
+    ("name", "write"), [("a.docx", merged_word), ("a.odt", merged_open_document), ("a.pdf", merged_pdf)]
+)
+def test_a_label_that_is_merged_down_stands_in_each_row(run, tmp_path, name, write):
+    write(tmp_path / name, [HEADER, ["Tea", "A", "4"], ["", "B", "5"], ["", "C", "6"], ["", "D", "7"]])
+    table = only_table(run("extract_tables", path=str(tmp_path / name)))
+    assert table["rows"] == [["Tea", "A", 4], ["Tea", "B", 5], ["Tea", "C", 6], ["", "D", 7]]
+    assert name == "a.pdf" or "Tea | B | 5\nTea | C | 6\n" in read_pages(tmp_path / name)[0]
 
 
 def test_a_cell_may_span_a_row_that_is_short(run, tmp_path):

@@ -30,6 +30,16 @@ _UNSEEN = {
     "note-citation",
 }
 _WIDEST_SPAN = 100
+_TALLEST_SPAN = 100_000
+_LONGEST_LABEL = 300
+"""A longer text is not repeated in the rows that it spans."""
+
+_SPANS_ROWS = (
+    "boolean(.//*[local-name()='vMerge' or @rowspan or @rowSpan or @*[local-name()='number-rows-spanned']])"
+)
+_CONTINUED = 0
+"""The height of a Word cell that is part of the one above it."""
+
 _SPACE = re.compile(r"[ \t\r\n]+")
 _RAISED = "\0"
 """Marks the start of a superscript. No parser lets this character through."""
@@ -70,16 +80,24 @@ def _name(element: Any) -> str:
 
 
 def _grid(table: Any) -> list[list[str]]:
-    """A cell that spans rows stands in each of them. HTML leaves it out of the later ones."""
+    """A cell that spans rows stands in each of them.
+
+    HTML leaves it out of the later rows, and the office formats hold an empty cell in its place.
+    """
     rows: list[list[str]] = []
     above: dict[int, tuple[str, int]] = {}
+    is_html = table.tag == "table"
     for at, row in enumerate(row for row in table.iter() if _name(row) in _ROWS):
         cells: list[str] = []
         for text, height in [*_cells(row), ("", 1)]:
-            while (spanning := above.get(len(cells))) and spanning[1] > at:
+            while is_html and (spanning := above.get(len(cells))) and spanning[1] > at:
                 cells.append(spanning[0])
-            above[len(cells)] = text, at + height
-            cells.append(text)
+            upper, end = above.get(len(cells), ("", 0))
+            if not text and (height == _CONTINUED or end > at):
+                cells.append(upper)
+            else:
+                above[len(cells)] = text if len(text) <= _LONGEST_LABEL else "", at + height
+                cells.append(text)
         rows.append(cells[:-1])
     return rows
 
@@ -88,16 +106,28 @@ def _cells(row: Any) -> Iterator[tuple[str, int]]:
     """For each column, its text and how many rows that spans."""
     for child in row:
         if _name(child) in _CELLS:
-            width = child.get("colspan") or "".join(child.xpath("*/*[local-name()='gridSpan']/@*"))
-            height = _span(child.get("rowspan", ""))
-            yield " ".join(_flow(child).split()), height
+            width = child.get("colspan") or _setting(child, "gridSpan")
+            stated = {key.rpartition("}")[2].lower(): value for key, value in child.items()}
+            height = _span(stated.get("rowspan") or stated.get("number-rows-spanned", ""), _TALLEST_SPAN) or 1
+            if child.find("{*}tcPr/{*}vMerge") is not None and _setting(child, "vMerge") != "restart":
+                height = _CONTINUED
+            cell = " ".join(_flow(child).split()), height
+            yield from [cell] * _span(stated.get("number-columns-repeated", ""))
             yield from [("", height)] * (_span(width) - 1)
+        elif _name(child) == "trPr":
+            skipped = "".join(child.xpath("*[local-name()='gridBefore']/@*"))
+            yield from [("", 1)] * (_span(skipped) if skipped else 0)
         elif _name(child) in ("sdt", "sdtContent"):
             yield from _cells(child)
 
 
-def _span(written: str) -> int:
-    return min(int(written), _WIDEST_SPAN) if written.isdecimal() and len(written) < 9 else 1
+def _setting(cell: Any, name: str) -> str:
+    """One of a Word cell's properties."""
+    return "".join(cell.xpath(f"*/*[local-name()='{name}']/@*"))
+
+
+def _span(written: str, most: int = _WIDEST_SPAN) -> int:
+    return min(int(written), most) if written.isdecimal() and len(written) < 9 else 1
 
 
 def _flow(root: Any) -> str:
@@ -122,6 +152,11 @@ def _contents(element: Any, verbatim: bool) -> Iterator[str | tuple[Any, bool]]:
         return
     if name in _ROWS and not _holds_table(element):
         yield row_text([text for text, _ in _cells(element)]) + "\n"
+        return
+    if name in _TABLES and not _holds_table(element) and element.xpath(_SPANS_ROWS):
+        yield "\n\n"
+        yield from ((caption, verbatim) for caption in element.iterfind("caption"))
+        yield "".join(f"{row_text(row)}\n" for row in _grid(element)) + "\n"
         return
     verbatim = verbatim or name == "pre"
     # Outside `t`, what Office Open XML holds as text is field codes and measurements.
