@@ -36,7 +36,6 @@ def _in_digits(wanted: str, count: int) -> str:
     text = re.sub("(?:second|last) half|后半(?:部分)?", f"{half + 1}-", text)
     text = re.sub(r"(?<=\d)(?:st|nd|rd|th)\b", "", ",".join(map(normalize, text.split(","))))
     text = re.sub(r"top(?: (\d+))?", lambda found: f"1-{found[1]}" if found[1] else "1", text)
-    text = re.sub(r"last (\d+)", lambda found: f"{max(1, count + 1 - int(found[1]))}-{count}", text)
     return text.replace("penultimate", str(count - 1))
 
 
