@@ -4,7 +4,6 @@ from hypothesis import HealthCheck, given, seed, settings
 from hypothesis import strategies as st
 
 from deskhand.registry.manifest import Manifest
-from deskhand.runtime import arguments
 from deskhand.runtime.arguments import check
 from deskhand.sdk import SkillError
 from tests.support.values import json_values
@@ -50,24 +49,32 @@ def test_a_fault_names_its_field(given, code, field):
 
 def test_a_long_value_is_not_quoted_back():
     with pytest.raises(SkillError, match="room: the value is not one of"):
-        check(BOOK, {"room": "x" * 10**6}, CONTEXT)
+        check(BOOK, {"room": "x" * 10**6}, CONTEXT, patient=True)
 
 
-def test_a_pattern_is_applied_and_one_that_runs_away_is_given_up_on(monkeypatch):
-    monkeypatch.setattr(arguments, "_PATTERN_SECONDS", 0.2)
-    parameters = {"properties": {"code": {"pattern": "^(a|aa)+$"}}}
+def test_only_a_patient_check_applies_a_schema_that_could_take_long():
+    parameters = {"properties": {"code": {"pattern": "^(a+)+$"}}}
     manifest = Manifest(name="x", version="1", description="x", parameters=parameters)
-    assert check(manifest, {"code": "aaa"}, CONTEXT) == {"code": "aaa"}
-    for code, told in (("b", "'b' does not match"), ("a" * 38 + "b", "timed out")):
-        with pytest.raises(SkillError, match=told):
-            check(manifest, {"code": code}, CONTEXT)
+    assert check(manifest, {"code": "b"}, CONTEXT) == {"code": "b"}
+    with pytest.raises(SkillError, match="'b' does not match"):
+        check(manifest, {"code": "b"}, CONTEXT, patient=True)
+
+
+def test_a_null_is_kept_only_where_the_schema_allows_it():
+    colour = {"$ref": "#/$defs/colour"}
+    parameters = {
+        "properties": {"ink": {"anyOf": [colour, {"type": "null"}]}, "paper": colour},
+        "$defs": {"colour": {"enum": ["red"]}},
+    }
+    manifest = Manifest(name="x", version="1", description="x", parameters=parameters)
+    assert check(manifest, {"ink": None, "paper": None}, CONTEXT, patient=True) == {"ink": None}
 
 
 def test_a_schema_cannot_make_the_host_read_elsewhere(tmp_path):
     (schema := tmp_path / "schema.json").write_text("{}")
     manifest = Manifest(name="x", version="1", description="x", parameters={"$ref": schema.as_uri()})
     with pytest.raises(SkillError, match="schema cannot be used"):
-        check(manifest, {}, CONTEXT)
+        check(manifest, {}, CONTEXT, patient=True)
 
 
 @seed(1)

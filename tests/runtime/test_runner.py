@@ -259,12 +259,42 @@ def test_without_confinement_only_built_in_skills_run(run, write_skill, monkeypa
     assert run("spin").status == "timeout"
 
 
+def hurry_checker(monkeypatch):
+    hurried = checker.CHECKER.manifest.model_copy(update={"timeout": 0.5})
+    monkeypatch.setattr(checker, "CHECKER", replace(checker.CHECKER, manifest=hurried))
+
+
+def test_a_strangers_parameters_are_applied_in_the_sandbox(run, write_skill):
+    parameters = taking(code={"pattern": "^a+$", "examples": ["aa"]}, day={"format": "date-time"})
+    write_skill("word", executor("return args"), parameters=parameters)
+    assert run("word", code="a", day="5 March 2040 at 9am").data["day"].startswith("2040-03-05T09:00")
+    error = run("word", code="b").error
+    assert (error["code"], error["field"], error["example"]) == ("invalid_argument", "code", "aa")
+
+
+DOUBLING = {f"n{level}": {"allOf": [{"$ref": f"#/$defs/n{level + 1}"}] * 2} for level in range(50)}
+
+
+@pytest.mark.parametrize(
+    "schema",
+    [
+        {"patternProperties": {"^(a+)+$": {}}},
+        {"propertyNames": {"pattern": "^(a+)+$"}},
+        {"$ref": "#/$defs/n0"},
+    ],
+)
+def test_a_strangers_parameters_cannot_hold_the_host(run, write_skill, monkeypatch, schema):
+    parameters = taking(word=schema) | {"$defs": DOUBLING | {"n50": {}} if "$ref" in schema else {}}
+    write_skill("word", executor("return 1"), parameters=parameters)
+    hurry_checker(monkeypatch)
+    assert run("word", word={"a" * 50 + "b": 1}).status == "timeout"
+
+
 def test_a_strangers_result_schema_cannot_hold_the_host(run, write_skill, monkeypatch):
     write_skill("word", executor("return word"), returns={"patternProperties": {"^(a+)+$": {"const": 1}}})
     assert run("word", word={"aaa": 1}).status == "ok"
     assert run("word", word={"aaa": 2}).error["code"] == "invalid_result"
-    hurried = checker.CHECKER.manifest.model_copy(update={"timeout": 0.5})
-    monkeypatch.setattr(checker, "CHECKER", replace(checker.CHECKER, manifest=hurried))
+    hurry_checker(monkeypatch)
     assert run("word", word={"a" * 28 + "b": 1}).status == "timeout"
 
 

@@ -1,23 +1,16 @@
 """Checking a call's arguments and its result against the manifest. Nothing here touches a file."""
 
 import copy
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from datetime import datetime
 from typing import Any
 from urllib.parse import urlsplit
-from zoneinfo import ZoneInfo
-
-import referencing
-from jsonschema import Draft202012Validator, FormatChecker, ValidationError, validators
-from jsonschema.exceptions import best_match
 
 from deskhand.registry.manifest import PATH_FORMATS, Manifest, format_of
+from deskhand.runtime import schemas
 from deskhand.sdk import Json, SkillError
 
 _NEVER_BLANK = (*PATH_FORMATS, "text", "uri", "date-time")
-_FORMATS = FormatChecker(["date", "email"])
-_MAX_MESSAGE = 200
-_PATTERN_SECONDS = 2.0
 
 Change = Callable[[Any, Json, str], Any]
 """Given a value, its schema and the name of its parameter, gives the value to put in its place."""
@@ -41,12 +34,16 @@ def rewrite(manifest: Manifest, arguments: Json, change: Change) -> Json:
     return {name: visit(value, properties.get(name), name) for name, value in arguments.items()}
 
 
-def check(manifest: Manifest, arguments: Json, context: Json) -> Json:
-    """The arguments as a skill would get them, with dates resolved but without defaults."""
+def check(manifest: Manifest, arguments: Json, context: Json, *, patient: bool = False) -> Json:
+    """The arguments as a skill would get them, with dates resolved but without defaults.
+
+    Only a `patient` check applies a schema that could take long. The runner makes one before every call.
+    """
     if not isinstance(arguments, dict):
         raise SkillError("invalid_argument", "The arguments must be a JSON object.", expected="object")
     properties = manifest.properties
-    given = {name: v for name, v in arguments.items() if not _left_out(v, properties.get(name, {}))}
+    thorough = patient or schemas.is_quick(manifest.parameters, arguments)
+    given = _without_blanks(manifest, arguments, thorough)
     # A misspelt name would otherwise be ignored, and the result be silently wrong.
     if properties and not {"additionalProperties", "patternProperties"} & manifest.parameters.keys():
         for name in given.keys() - properties.keys():
@@ -56,13 +53,8 @@ def check(manifest: Manifest, arguments: Json, context: Json) -> Json:
     for name in manifest.required:
         if name not in given and "default" not in properties.get(name, {}):
             raise _about(manifest, name, "missing_argument", f"{manifest.name} needs a value for {name}.")
-    required = {name: value for name, value in defaults(manifest).items() if name in manifest.required}
-    if fault := _fault(manifest.parameters, required | given):
-        if not fault.absolute_path:
-            raise SkillError("invalid_argument", f"The arguments do not fit together: {_brief(fault)}.")
-        name = str(fault.absolute_path[0])
-        told = "it is not valid" if format_of(properties.get(name, {})) == "password" else _brief(fault)
-        raise _about(manifest, name, "invalid_argument", f"{name}: {told}.")
+    if thorough:
+        _require_valid(manifest, given)
     return rewrite(manifest, given, lambda value, schema, name: _meaning(value, schema, name, context))
 
 
@@ -70,47 +62,42 @@ def defaults(manifest: Manifest) -> Json:
     return {name: copy.deepcopy(s["default"]) for name, s in manifest.properties.items() if "default" in s}
 
 
-def check_result(skill: str, schema: Json | None, data: Any) -> None:
-    if schema and (fault := _fault(schema, data)):
+def check_result(manifest: Manifest, data: Any) -> None:
+    if manifest.returns and (fault := schemas.main_fault(manifest.returns, data)):
         raise SkillError(
             "invalid_result",
-            f"The result of {skill} is not what its manifest promises: {_brief(fault)}.",
+            f"The result of {manifest.name} is not what its manifest promises: {schemas.brief(fault)}.",
             ".".join(map(str, fault.absolute_path)) or None,
         )
 
 
-def _left_out(value: Any, schema: Json) -> bool:
-    if value is None:
-        return not schema or _fault(schema, None) is not None
-    return isinstance(value, str) and not value.strip() and format_of(schema) in _NEVER_BLANK
+def _without_blanks(manifest: Manifest, arguments: Json, thorough: bool) -> Json:
+    """A null counts as left out unless its schema allows it, and so does an empty path, text or date."""
+    properties = manifest.properties
+    nulls = {name for name, value in arguments.items() if value is None}
+    if nulls and thorough:
+        faults = schemas.faults(manifest.parameters, dict.fromkeys(nulls))
+        refused = {fault.absolute_path[0] for fault in faults if fault.absolute_path}
+        nulls = {name for name in nulls if name in refused or not properties.get(name)}
+    never_blank = {name for name, schema in properties.items() if format_of(schema) in _NEVER_BLANK}
+    return {
+        name: value
+        for name, value in arguments.items()
+        if name not in nulls and not (name in never_blank and isinstance(value, str) and not value.strip())
+    }
 
 
-def _pattern(validator: Any, pattern: str, value: Any, schema: Json) -> Iterator[ValidationError]:
-    """`re` has no timeout, and holds every thread while a careless pattern backtracks."""
-    import regex
-
-    if isinstance(value, str) and not regex.search(pattern, value, timeout=_PATTERN_SECONDS, concurrent=True):
-        yield ValidationError(f"{value!r} does not match {pattern!r}")
-
-
-_Validator = validators.extend(Draft202012Validator, {"pattern": _pattern})  # type: ignore[no-untyped-call]
-
-
-def _fault(schema: Json, value: Any) -> ValidationError | None:
-    # With an empty registry, a `$ref` cannot make the host fetch an address.
-    validator = _Validator(schema, registry=referencing.Registry(), format_checker=_FORMATS)
-    try:
-        found: ValidationError | None = best_match(validator.iter_errors(value))
-    except Exception as error:  # a faulty schema can fail in any way
-        raise SkillError("invalid_manifest", f"The skill's schema cannot be used: {error}") from error
-    return found
-
-
-def _brief(fault: ValidationError) -> str:
-    """The message quotes the whole value, which may be a document or hold a password."""
-    value = repr(fault.instance)
-    long = len(value) > _MAX_MESSAGE or isinstance(fault.instance, dict)
-    return (fault.message.replace(value, "the value") if long else fault.message)[: 2 * _MAX_MESSAGE]
+def _require_valid(manifest: Manifest, given: Json) -> None:
+    required = {name: value for name, value in defaults(manifest).items() if name in manifest.required}
+    if not (fault := schemas.main_fault(manifest.parameters, required | given)):
+        return
+    told = schemas.brief(fault)
+    if not fault.absolute_path:
+        raise SkillError("invalid_argument", f"The arguments do not fit together: {told}.")
+    name = str(fault.absolute_path[0])
+    if format_of(manifest.properties.get(name, {})) == "password":
+        told = "it is not valid"
+    raise _about(manifest, name, "invalid_argument", f"{name}: {told}.")
 
 
 def _about(manifest: Manifest, name: str, code: str, message: str) -> SkillError:
@@ -144,10 +131,7 @@ def _meaning(value: Any, schema: Json, name: str, context: Json) -> Any:
 def _moment(phrase: str, name: str, context: Json) -> str:
     from deskhand.sdk import dates
 
-    now = datetime.fromisoformat(context["now"]) if context.get("now") else datetime.now().astimezone()
-    # A zone, unlike an offset, knows when the clocks change.
-    if zone := context.get("timezone"):
-        now = now.astimezone(ZoneInfo(zone))
+    now = dates.clock(context) if context.get("now") else datetime.now().astimezone()
     try:
         return dates.resolve(phrase, now).isoformat(timespec="seconds")
     except SkillError as error:

@@ -108,7 +108,7 @@ class Runner:
     def _perform(self, job: Job, skill: Skill, given: Json) -> Any:
         manifest, scope = skill.manifest, job.scope
         with job.stage("validate"):
-            checked = arguments.check(manifest, given, scope.context)
+            checked = self._checked(job, skill, given)
             resolved, readable = grants.resolve(manifest, arguments.defaults(manifest) | checked, scope)
             as_run = {name: resolved[name] for name in checked}
             recorded = self._recorder.arguments(manifest, as_run, whole=job.amendable)
@@ -126,14 +126,20 @@ class Runner:
             # A service may echo the key that it was sent. The user's own documents stay as they are.
             return self._secrets.mask_known(data) if manifest.permissions.secrets else data
 
+    def _checked(self, job: Job, skill: Skill, given: Json) -> Json:
+        if checker.is_needed(skill, skill.manifest.parameters, given):
+            return dict(self._check_confined(job, skill, arguments=given, context=job.scope.context))
+        return arguments.check(skill.manifest, given, job.scope.context, patient=True)
+
     def _check_result(self, job: Job, skill: Skill, data: Any) -> None:
-        claim = {"skill": skill.name, "schema": skill.manifest.returns, "data": data}
-        if checker.is_needed(skill):
-            self._confined(
-                replace(job, meta={}), checker.CHECKER, {"args": claim, "sources": {}}, Policy(), {}
-            )
+        if checker.is_needed(skill, skill.manifest.returns, data):
+            self._check_confined(job, skill, result=data)
         else:
-            arguments.check_result(**claim)
+            arguments.check_result(skill.manifest, data)
+
+    def _check_confined(self, job: Job, skill: Skill, **claim: Any) -> Any:
+        call = {"args": claim | {"manifest": skill.manifest.model_dump()}, "sources": {}}
+        return self._confined(replace(job, meta={}), checker.CHECKER, call, Policy(), {})
 
     def _unlocking(self, job: Job, skill: Skill, call: Json, readable: list[Path]) -> Any:
         """Run the skill, and again with each password that the user gives when it asks for one."""
@@ -188,7 +194,7 @@ class Runner:
         scope.front.raise_if_cancelled()
         exchange = Exchange(manifest, scope.front, services)
         if policy.network:
-            self._outbound.record(skill.name, "DIRECT", "(its own connections, which are not checked)", None)
+            self._outbound.record_direct(skill.name)
         packages = self.environments.of_skill(skill, scope.front)
         with self._spares.take() as process:
             with job.stage("confine"):

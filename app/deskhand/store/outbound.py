@@ -30,6 +30,10 @@ class Outbound:
             )
             return added.lastrowid or 0
 
+    def record_direct(self, skill: str) -> None:
+        """A call that opens its own sockets is one entry, without its destinations."""
+        self.record(skill, "DIRECT", "(its own connections, which are not checked)", None)
+
     def conclude(self, entry: int, status: int | str) -> None:
         with self._database.write() as db:
             db.execute("update outbound set status = ? where id = ?", [str(status), entry])

@@ -71,7 +71,7 @@ def _manifest_findings(skill: Skill, cases: list[Case]) -> Iterator[Finding]:
     for name in manifest.required:
         if name not in manifest.properties:
             yield Finding("fault", "manifest", f"{name} is required, but is not among the properties.")
-    # An example may lack a required value, since a request may. A stranger's pattern could hang the host.
+    # An example may lack a required value, since a request may. Only types and choices are held to.
     shapes = {n: {k: s[k] for k in ("type", "enum") if k in s} for n, s in manifest.properties.items()}
     lenient = manifest.model_copy(update={"parameters": {"type": "object", "properties": shapes}})
     for example in manifest.examples:

@@ -143,7 +143,7 @@ class Servers:
 
     def _record_direct(self, name: str, server: Server) -> None:
         if server.network and not self._settings.offline:
-            self._outbound.record(name, "DIRECT", "(its own connections, which are not checked)", None)
+            self._outbound.record_direct(name)
 
     def _require_online(self, name: str, url: "httpx.URL") -> None:
         from deskhand.network import is_loopback
