@@ -1,6 +1,7 @@
 import os
 import subprocess
 import sys
+from pathlib import Path
 
 import psutil
 import pytest
@@ -110,3 +111,33 @@ def test_the_module_for_other_systems_watches_and_kills(monkeypatch):
         confined("held = b'x' * 200 * 2**20; time.sleep(20)", Policy(memory_mb=100))
     child = confined("return subprocess.Popen(['sleep', '5']).pid")
     assert not survivors([child], 3)
+
+
+@pytest.mark.parametrize("installed", [True, False], ids=["by pip", "as source"])
+def test_packages_outside_the_prefix_are_imported_and_other_files_stay_closed(tmp_path, installed):
+    libraries, working = tmp_path / "libraries", tmp_path / "working"
+    for path in (libraries / "far" / "__init__.py", libraries / "notes.txt", working / "settings.py"):
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_text("WORD = 'found'")
+    if installed:
+        (libraries / "far-1.dist-info").mkdir()
+    body = """
+        import far
+        def opens(path):
+            try:
+                return bool(open(path).read())
+            except PermissionError:
+                return False
+        return [far.WORD, *map(opens, paths)]"""
+    program = (
+        "import sys; from tests.support.confined import confined;"
+        "print(*confined(sys.argv[1], paths=sys.argv[2:]))"
+    )
+    search = os.pathsep.join(["", str(libraries), str(Path(__file__).parents[2])])
+    printed = subprocess.check_output(
+        [sys.executable, "-c", program, body, libraries / "notes.txt", working / "settings.py"],
+        cwd=working,
+        env=os.environ | {"PYTHONPATH": search},
+        text=True,
+    )
+    assert printed.split() == ["found", str(installed), "False"]

@@ -1,6 +1,6 @@
 """Where every skill process begins. It waits for its job, confines itself, and only then loads the skill."""
 
-import importlib
+import importlib.util
 import json
 import os
 import select
@@ -46,6 +46,8 @@ def main() -> None:
     if job["rules"] is None:
         _end_with(job["host"])
     elif sys.platform == "linux":
+        # A failed search leaves each folder's listing cached. Of some, only the modules stay readable.
+        importlib.util.find_spec("no such module")
         confine(job["rules"])
     # The host sends nothing more until it has this, so no input is left in a buffer at the exec.
     os.write(1, b"confined\n")
@@ -54,7 +56,3 @@ def main() -> None:
             signal.signal(signal.SIGPIPE, signal.SIG_DFL)
         os.execv(command[0], command)
     executor.serve(job["executor"], job["packages"])
-
-
-if __name__ == "__main__":
-    main()

@@ -17,7 +17,8 @@ from functools import cache
 from pathlib import Path
 
 from deskhand.sandbox import linux_kernel, linux_syscalls
-from deskhand.sandbox.policy import Policy, Usage, carve, installation, network_environment, private_folders
+from deskhand.sandbox.imports import installation
+from deskhand.sandbox.policy import Policy, Usage, carve, network_environment, private_folders
 from deskhand.sdk import Json
 
 _SYSTEM = """

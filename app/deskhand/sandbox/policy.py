@@ -4,7 +4,6 @@ import os
 import sys
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
-from functools import cache
 from pathlib import Path
 
 import platformdirs
@@ -59,14 +58,6 @@ def base_environment() -> dict[str, str]:
 
 def network_environment() -> dict[str, str]:
     return {name: value for name, value in os.environ.items() if name.lower() in _NETWORK_VARIABLES}
-
-
-@cache
-def installation() -> tuple[Path, ...]:
-    """The interpreter, its libraries, and Deskhand's own code and resources."""
-    prefixes = {Path(sys.prefix), Path(sys.base_prefix)}
-    parts = [prefix / part for prefix in prefixes for part in ("bin", "lib", "lib64", "pyvenv.cfg")]
-    return tuple(part.resolve() for part in (*parts, Path(__file__).parents[2], paths.bundled("resources")))
 
 
 def private_folders() -> list[Path]:

@@ -13,6 +13,7 @@ from pathlib import Path
 from typing import Self
 
 from deskhand.sandbox import scratch
+from deskhand.sandbox.imports import import_path
 from deskhand.sandbox.meter import Meter
 from deskhand.sandbox.policy import Policy, base_environment, network_environment
 from deskhand.sdk import Denied, Json, SkillError, protocol
@@ -23,6 +24,10 @@ else:
     from deskhand.sandbox import portable as system
 
 _KEPT_OUTPUT = 4000
+_BEGIN = (
+    "import sys; sys.path[:] = sys.argv[1:]; del sys.argv[1:]; "
+    "from deskhand.sandbox.child import main; main()"
+)
 
 Interrupt = Callable[[], Exception | None]
 """Asked many times a second for a reason to stop the process."""
@@ -63,7 +68,7 @@ class Process:
         self._lock = threading.Lock()
         self._cleanup = ExitStack()
         self._child = subprocess.Popen(
-            [sys.executable, "-I", "-X", "utf8", "-m", "deskhand.sandbox.child"],
+            [sys.executable, "-I", "-X", "utf8", "-c", _BEGIN, *import_path()],
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             stderr=subprocess.PIPE,
