@@ -10,7 +10,9 @@ from deskhand.assistant.phrases import Phrases
 from deskhand.assistant.reply import receipt
 from deskhand.assistant.results import text_of
 from deskhand.calls import Envelope
+from deskhand.cli.main import INTERRUPTED
 from deskhand.cli.terminal import Terminal, progress, show
+from deskhand.events import Frontend
 from deskhand.runtime.scope import Scope
 from deskhand.sdk import Json, SkillError
 from deskhand.store.log import bare_meta
@@ -37,6 +39,12 @@ def _parse(text: str) -> Json:
 
 
 def run(core: Core, args: Namespace) -> int:
+    terminal = Terminal(yes=args.yes)
+    with terminal.stoppable():
+        return _run(core, args, terminal.front)
+
+
+def _run(core: Core, args: Namespace, front: Frontend) -> int:
     try:
         manifest, arguments = core.registry.get(args.skill).manifest, _parse(args.args)
     except SkillError as error:
@@ -44,11 +52,7 @@ def run(core: Core, args: Namespace) -> int:
         return 1
     core.runner.warm()
     core.recover()
-    scope = Scope(
-        Terminal(yes=args.yes).front,
-        paths=frozenset(core.settings.folders),
-        context=context.gather(core.settings),
-    )
+    scope = Scope(front, paths=frozenset(core.settings.folders), context=context.gather(core.settings))
     call = core.runner.run(args.skill, arguments, granting(scope, manifest, arguments))
     progress("")
     readable = ""
@@ -57,4 +61,4 @@ def run(core: Core, args: Namespace) -> int:
         if call.data.keys() & {"pages", "text", "diff"} and (content := text_of(call.data)) not in readable:
             readable += f"\n\n{content}"
     show(args, call.envelope and call.envelope.as_json(), readable)
-    return int(call.status != "ok")
+    return INTERRUPTED if call.status == "cancelled" else int(call.status != "ok")

@@ -3,11 +3,15 @@
 import getpass
 import json
 import re
+import signal
 import sys
+import threading
 from argparse import Namespace
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from typing import Any
 
+from deskhand.calls import Cancelled
 from deskhand.events import Approval, Event, Frontend, Progress, TextWritten
 from deskhand.sdk import SkillError
 
@@ -53,9 +57,35 @@ class Terminal:
     def __init__(self, *, yes: bool = False, stream: bool = False) -> None:
         self._yes = yes
         self._stream = stream
+        self._prompting: threading.Thread | None = None
         self.streamed = ""
         self.lacked_approval = False
         self.front = Frontend(self._emit, self.approve, self._ask_password)
+
+    @contextmanager
+    def stoppable(self) -> Iterator[None]:
+        """Ctrl-C acts as Stop, so that the call ends in an envelope. A second one interrupts as usual."""
+
+        def stop(*signalled: object) -> None:
+            signal.signal(signal.SIGINT, usual)
+            self.front.cancel.set()
+            if self._prompting is threading.current_thread():  # else Python would resume the read
+                raise Cancelled
+
+        usual = signal.signal(signal.SIGINT, stop)
+        try:
+            yield
+        finally:
+            signal.signal(signal.SIGINT, usual)
+
+    @contextmanager
+    def _prompt(self) -> Iterator[None]:
+        self._prompting = threading.current_thread()
+        try:
+            self.front.raise_if_cancelled()
+            yield
+        finally:
+            self._prompting = None
 
     def _emit(self, event: Event) -> None:
         if isinstance(event, TextWritten) and self._stream:
@@ -75,8 +105,10 @@ class Terminal:
             print("Not done. Run it again with --yes to agree.", file=sys.stderr)
             self.lacked_approval = True
             return False
-        print("Go ahead? [y/N] ", end="", file=sys.stderr, flush=True)
-        return sys.stdin.readline().strip().lower() in ("y", "yes")
+        with self._prompt():
+            print("Go ahead? [y/N] ", end="", file=sys.stderr, flush=True)
+            return sys.stdin.readline().strip().lower() in ("y", "yes")
 
     def _ask_password(self, prompt: str) -> str | None:
-        return getpass.getpass(f"{plain(prompt)} ") if sys.stdin and sys.stdin.isatty() else None
+        with self._prompt():
+            return getpass.getpass(f"{plain(prompt)} ") if sys.stdin and sys.stdin.isatty() else None
