@@ -13,6 +13,7 @@ from deskhand.ui.desktop.instance import Instance
 from deskhand.ui.kit.dialogs import inform
 from deskhand.ui.kit.interpreter import keep_responsive
 from deskhand.ui.kit.language import tr, use_language
+from deskhand.ui.kit.tasks import explain
 from deskhand.ui.kit.theme import icon, use_theme
 
 
@@ -42,11 +43,12 @@ def main(quick: bool = False) -> int:
     try:
         while archive := _run(app, quick):
             _restore(archive)
+            quick = False
     except (SkillError, OSError) as error:
         use_language(app, None)
         use_theme(app, None)
         print(error, file=sys.stderr)
-        inform(None, tr("Deskhand cannot start"), str(error)).exec()
+        inform(None, tr("Deskhand cannot start"), explain(error)).exec()
         return 1
     return 0
 
@@ -74,7 +76,7 @@ def _restore(archive: Path) -> None:
     try:
         kept = backup.restore(archive)
     except (SkillError, OSError) as error:
-        inform(None, tr("The backup was not restored"), str(error)).exec()
+        inform(None, tr("The backup was not restored"), explain(error)).exec()
     else:
         inform(
             None, tr("The backup is restored"), tr("What was here before is kept in {path}.", path=kept)

@@ -65,7 +65,7 @@ class ModelOffer(QWidget):
             offer = tr("Download {model} ({size})", model=entry.title, size=size_text(entry.size))
             actions = [] if entry.present else [button(offer, downloads.get, "primary")]
             actions.append(button(tr("Choose a model…"), self._choose_another))
-        problem = downloads.problem or (state.detail if failed else "")
+        problem = self._session.model_problem
         lines = [label(text, kind, wrap=True) for text, kind in ((why, ""), (problem, "error")) if text]
         refill(self._body, *lines, row(*actions, None))
         self._card.show()

@@ -10,7 +10,8 @@ from PySide6.QtWidgets import QWidget
 
 from deskhand.events import Approval, Event, Frontend
 from deskhand.ui.kit import dialogs
-from deskhand.ui.kit.language import tr, translated
+from deskhand.ui.kit.language import tr
+from deskhand.ui.kit.messages import translated
 from deskhand.ui.kit.tasks import Tasks
 
 
@@ -70,7 +71,7 @@ class Questions(QObject):
             )
         else:
             dialog = dialogs.confirm(
-                parent, asked.title, asked.lines, tr("Allow"), lambda: question.reply(True)
+                parent, translated(asked.title), asked.lines, tr("Allow"), lambda: question.reply(True)
             )
         dialog.rejected.connect(lambda: question.reply())
         dialog.destroyed.connect(lambda: question.reply())

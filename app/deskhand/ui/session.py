@@ -12,6 +12,7 @@ from deskhand.ui.downloads import Downloads
 from deskhand.ui.jobs import Jobs
 from deskhand.ui.kit import markdown
 from deskhand.ui.kit.controls import delay
+from deskhand.ui.kit.messages import translated
 from deskhand.ui.kit.tasks import Tasks
 
 if TYPE_CHECKING:
@@ -96,6 +97,12 @@ class Session(QObject):
         if found != (self.model, self.remote_host, self.search_missing):
             self.model, self.remote_host, self.search_missing = found
             self.model_changed.emit()
+
+    @property
+    def model_problem(self) -> str:
+        """Why the last download failed, or else why the model could not start."""
+        failed = self.model.detail if self.model and self.model.phase == "failed" else ""
+        return self.downloads.problem or translated(failed)
 
     def _written(self) -> None:
         if not self._settled.isActive():

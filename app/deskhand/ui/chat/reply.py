@@ -15,12 +15,15 @@ from deskhand.ui.chat.citations import Citation
 from deskhand.ui.chat.messages import is_typed
 from deskhand.ui.chat.receipt import without_repeats
 from deskhand.ui.chat.skill_picker import SkillPicker
+from deskhand.ui.chat.wording import worded
 from deskhand.ui.jobs import Job, Work
 from deskhand.ui.kit.controls import Bar, Elided, button, copy_tool, delay, tool
 from deskhand.ui.kit.dialogs import show_text
-from deskhand.ui.kit.language import seconds_text, title_of, tr, translated
+from deskhand.ui.kit.language import seconds_text, title_of, tr
 from deskhand.ui.kit.layout import add, clear, column, discard, row
 from deskhand.ui.kit.markdown import Markdown
+from deskhand.ui.kit.messages import translated
+from deskhand.ui.questions import Question
 from deskhand.ui.session import Session
 
 _SHOWN_CHARS = 8000
@@ -71,6 +74,7 @@ class LiveReply(_CallsView):
         self._redraw = delay(self, 40, self._flush)
         self._redraw.start()
         session.model_changed.connect(self._show_progress)
+        session.jobs.questions.asked.connect(self._wait_for)
         self._show_progress()
         for call in list(job.calls.values())[-_SHOWN_CALLS:]:
             self._show_call(call)
@@ -91,6 +95,12 @@ class LiveReply(_CallsView):
         waiting = tr("Loading the model…") if model is None or model.phase == "loading" else tr("Working…")
         self._note.setText(translated(progress.note) or waiting)
         self._bar.set(progress.done, progress.total)
+
+    def _wait_for(self, question: Question) -> None:
+        """The bar stands still: a question may be left open all night."""
+        if question.cancel is self._job.cancel:
+            self._show_progress(Progress(tr("Waiting for you"), total=1))
+            question.answer.add_done_callback(lambda _: self._session.tasks.post(self, self._show_progress))
 
     def _flush(self) -> None:
         if self._unshown:
@@ -116,12 +126,13 @@ class ReplyView(_CallsView):
     def __init__(self, session: Session, message: Message, calls: Sequence[Call]) -> None:
         super().__init__(session)
         self.message = message
+        self._text = text = worded(message, calls)
         shown = calls[-_SHOWN_CALLS:]
         self._show_steps(calls)
         add(self._cards, *(card for call in shown for card in cards_of(session, call, message.text)))
-        self._words.addWidget(Markdown(without_repeats(message.text[:_SHOWN_CHARS], shown)))
-        if len(message.text) > _SHOWN_CHARS:
-            whole = button(tr("Show all"), lambda: show_text(self, tr("Reply"), message.text), "source")
+        self._words.addWidget(Markdown(without_repeats(text[:_SHOWN_CHARS], shown)))
+        if len(text) > _SHOWN_CHARS:
+            whole = button(tr("Show all"), lambda: show_text(self, tr("Reply"), text), "source")
             self._words.addLayout(row(whole, None))
         add(self._box, *(Citation(session, citation) for citation in message.citations[:_SHOWN_CALLS]))
         self._offers = column()
@@ -149,7 +160,7 @@ class ReplyView(_CallsView):
             clear(self._offers)
 
     def _add_tools(self, calls: Sequence[Call]) -> None:
-        tools = row(copy_tool(lambda: self.message.text), gap=2)
+        tools = row(copy_tool(lambda: self._text), gap=2)
         self._box.addLayout(tools)
         if is_typed(self._session.core.chats.of_request(self.message.request)[0]):
             again = tool("again", tr("Regenerate"), partial(self._session.jobs.resend, self.message))

@@ -22,8 +22,9 @@ from PySide6.QtWidgets import (
 )
 
 from deskhand.events import Progress
-from deskhand.ui.kit.language import tr, translated
+from deskhand.ui.kit.language import tr
 from deskhand.ui.kit.layout import Panel, column, row
+from deskhand.ui.kit.messages import translated
 from deskhand.ui.kit.theme import icon
 
 Action = Callable[[], object]

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 from PySide6.QtCore import QCoreApplication, QDate, QLibraryInfo, QLocale, QTranslator
 
 from deskhand import paths
+from deskhand.ui.kit.messages import use_catalogue
 
 if TYPE_CHECKING:
     from deskhand.registry.manifest import Manifest
@@ -25,8 +26,11 @@ def use_language(app: QCoreApplication, chosen: str | None) -> str:
     _phrases.clear()
     qt_own = app.findChild(QTranslator) or QTranslator(app)
     app.removeTranslator(qt_own)
+    use_catalogue({})
     if code != "en":
-        _phrases.update(json.loads((paths.bundled("resources") / f"translations/{code}.json").read_bytes()))
+        folder = paths.bundled("resources") / "translations"
+        _phrases.update(json.loads((folder / f"{code}.json").read_bytes()))
+        use_catalogue(json.loads((folder / f"{code}-messages.json").read_bytes()))
         qt_own.load(f"qtbase_{code}", QLibraryInfo.path(QLibraryInfo.LibraryPath.TranslationsPath))
         app.installTranslator(qt_own)
     return code
@@ -34,16 +38,6 @@ def use_language(app: QCoreApplication, chosen: str | None) -> str:
 
 def tr(phrase: str, /, **values: object) -> str:
     return _phrases.get(phrase, phrase).format(**values)
-
-
-def translated(text: str) -> str:
-    """For a sentence from outside the window's own code, which may have no translation."""
-    if text not in _phrases:
-        # In such a sentence, {} stands for a name: "Reading {}".
-        for before, gap, after in (phrase.partition("{}") for phrase in _phrases):
-            if gap and text.startswith(before) and text.endswith(after):
-                return _phrases[before + gap + after].format(text.removeprefix(before).removesuffix(after))
-    return _phrases.get(text, text)
 
 
 def title_of(name: str) -> str:

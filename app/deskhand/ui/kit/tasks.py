@@ -13,7 +13,8 @@ from PySide6.QtWidgets import QWidget
 from deskhand.calls import Cancelled
 from deskhand.sdk import SkillError
 from deskhand.ui.kit.dialogs import inform
-from deskhand.ui.kit.language import tr, translated
+from deskhand.ui.kit.language import tr
+from deskhand.ui.kit.messages import translated
 
 T = TypeVar("T")
 

@@ -10,6 +10,7 @@ from deskhand.calls import Call
 from deskhand.ui.kit.controls import Bar, Elided, copy_tool, label, picture, shorten
 from deskhand.ui.kit.language import seconds_text, time_text, title_of, tr
 from deskhand.ui.kit.layout import Item, row
+from deskhand.ui.kit.messages import translated
 from deskhand.ui.kit.table import RIGHT
 from deskhand.ui.kit.text import Text, home_relative
 from deskhand.ui.log.entries import status_names
@@ -70,7 +71,7 @@ def _stage_names() -> dict[str, str]:
         "user": tr("Waiting for you"),
         "read": tr("Reading inputs"),
         "confine": tr("Starting the sandbox"),
-        "run": tr("Running"),
+        "run": tr("In the skill"),
         "services": tr("Model, web and files"),
         "check": tr("Checking the result"),
     }
@@ -97,6 +98,7 @@ def describe(call: Call) -> list[Item]:
     timed = routing.get("stages", {}) | meta.get("stages", {})
     stages = {_stage_names().get(name, name): (s, seconds_text(s)) for name, s in timed.items() if s >= 0.001}
     whole = {"arguments": call.arguments, "routing": routing, **(envelope.as_json() if envelope else {})}
+    error = envelope.error if envelope else None
     return [
         row(
             picture(call.status),
@@ -104,7 +106,7 @@ def describe(call: Call) -> list[Item]:
             copy_tool(lambda: json.dumps(whole, indent=2, ensure_ascii=False)),
         ),
         label(" · ".join(filter(None, facts)), "small", wrap=True),
-        *_section(tr("Error"), envelope.error or {} if envelope else {}),
+        *_section(tr("Error"), error | {"message": translated(error["message"])} if error else {}),
         *_meters(tr("Candidates"), scores, title_of(call.skill)),
         *_section(tr("Arguments"), call.arguments),
         *_meters(tr("Time"), stages),

@@ -5,12 +5,14 @@ from itertools import islice
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from PySide6.QtCore import QEvent
 from PySide6.QtWidgets import QWidget
 
 from deskhand.ui.kit.controls import button, delay, picture, tool
 from deskhand.ui.kit.files import pick_folder
 from deskhand.ui.kit.language import tr
 from deskhand.ui.kit.layout import column, refill, row
+from deskhand.ui.kit.messages import translated
 from deskhand.ui.kit.text import home_relative
 from deskhand.ui.session import Session
 from deskhand.ui.settings.page import Page, note, optional_group, setting
@@ -61,14 +63,20 @@ class FoldersPage(Page):
             "questions and searches reach them. Removing one erases its text from the index."
         )
         self.fill(note(about), self.folders, self._status)
-        # The library announces nothing, so it is asked while this page is open.
+        # The library announces nothing, so it is asked while it works or the user looks at this page.
         self._again = delay(self, 1000, self.refresh)
 
+    def event(self, event: QEvent) -> bool:
+        if event.type() == QEvent.Type.WindowActivate:
+            self.refresh()
+        return super().event(event)
+
     def refresh(self) -> None:
-        self.session.tasks.run(self, lambda: self.core.library.status(), self._show)
+        self.session.tasks.latest(self, lambda: self.core.library.status(), self._show)
 
     def _show(self, status: "Status") -> None:
-        self._again.start()
+        if status.waiting or self.isActiveWindow():
+            self._again.start()
         if status == self._shown:
             return
         self._shown = status
@@ -81,7 +89,7 @@ class FoldersPage(Page):
             picture("running" if status.waiting else "ok"),
         )
         failed = [
-            setting(path.name, reason, picture("warning"))
+            setting(path.name, translated(reason), picture("warning"))
             for path, reason in islice(status.failed.items(), _MOST_FAILURES)
         ]
         refill(

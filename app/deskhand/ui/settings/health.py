@@ -9,6 +9,7 @@ from deskhand.sdk import Json
 from deskhand.ui.kit.controls import button, choice
 from deskhand.ui.kit.language import day_text, seconds_text, title_of, tr
 from deskhand.ui.kit.layout import Item, column, refill, row
+from deskhand.ui.kit.messages import translated
 from deskhand.ui.kit.table import Table
 from deskhand.ui.session import Session
 from deskhand.ui.settings.chart import DailyChart
@@ -59,7 +60,7 @@ class HealthPage(Page):
             ]
             for s in report.skills
         ]
-        failures = [[title_of(failure.skill), failure.count, failure.message] for failure in report.failures]
+        failures = [[title_of(f.skill), f.count, translated(f.message)] for f in report.failures]
         confusions = [[_name(c.chosen), _name(c.meant), c.count] for c in report.confusions]
         needs = [setting(title_of(name), _names(used)) for name, used in report.dependencies.items() if used]
         unused = _names(report.never_chosen)

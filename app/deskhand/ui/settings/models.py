@@ -49,10 +49,7 @@ class ModelsPage(Page):
         self.session.tasks.run(self, read, lambda found: self._show(*found))
 
     def _show(self, entries: list["Entry"], recommended: "Entry", selected: str | None) -> None:
-        state = self.session.model
-        problem = self.session.downloads.problem or (
-            state.detail if state and state.phase == "failed" else ""
-        )
+        problem = self.session.model_problem
         lines = [self._line(entry, entry.id == selected, entry == recommended) for entry in entries]
         if selected and all(entry.id != selected for entry in entries):
             lines.append(setting(Path(selected).name, tr("Your own file"), label(tr("In use"), "badge")))

@@ -4,8 +4,9 @@ from functools import partial
 from typing import TYPE_CHECKING
 
 from deskhand.ui.kit.controls import button, label, picture, switch
-from deskhand.ui.kit.language import time_text, title_of, tr, translated
+from deskhand.ui.kit.language import time_text, title_of, tr
 from deskhand.ui.kit.layout import Item, column, refill, row
+from deskhand.ui.kit.messages import translated
 from deskhand.ui.kit.table import Table
 from deskhand.ui.settings.page import Page, group, setting
 

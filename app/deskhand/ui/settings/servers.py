@@ -9,6 +9,7 @@ from deskhand.ui.kit.controls import button, label, picture, shorten, tool
 from deskhand.ui.kit.dialogs import confirm
 from deskhand.ui.kit.language import tr
 from deskhand.ui.kit.layout import Item, column, refill, row
+from deskhand.ui.kit.messages import translated
 from deskhand.ui.session import Session
 from deskhand.ui.settings.errand import Errand
 from deskhand.ui.settings.page import Page, note, optional_group, setting
@@ -54,7 +55,7 @@ class ServersPage(Page):
         again = partial(servers.refresh, self.core, server.name, say=tr)
         return setting(
             server.name,
-            "\n".join(filter(None, (shorten(server.target, 200), server.problem))),
+            "\n".join(filter(None, (shorten(server.target, 200), translated(server.problem or "")))),
             label(tr("Tools: {count}", count=len(server.skills)), "small"),
             picture("error" if server.problem else "ok"),
             tool("again", tr("List its tools again"), partial(self._errand.run, again, self.changed)),

@@ -1,0 +1,25 @@
+"""The host's own words in a reply, as the window shows them: translated, and with skills by their titles."""
+
+from collections.abc import Sequence
+
+from deskhand.calls import Call
+from deskhand.events import Message
+from deskhand.ui.kit.language import title_of
+from deskhand.ui.kit.messages import translated
+
+_BULLET = "- "
+
+
+def worded(message: Message, calls: Sequence[Call]) -> str:
+    """What the model or a document says is left alone, even where it reads like one of our sentences."""
+    text = message.text
+    for call in calls:
+        if call.envelope and (error := call.envelope.error):
+            text = text.replace(error["message"], translated(error["message"]))
+            text = text.replace(f"`{call.skill}` ", f"{title_of(call.skill)} ")
+    if message.prose or calls:
+        return text
+    return "\n".join(
+        _BULLET + translated(line.removeprefix(_BULLET)) if line.startswith(_BULLET) else translated(line)
+        for line in text.split("\n")
+    )
