@@ -5,6 +5,7 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QLineEdit
 
 from deskhand.events import Message, TextWritten
+from deskhand.ui.chat.draft import Draft
 from tests.support.window import words_of
 
 
@@ -118,3 +119,31 @@ def test_streaming_into_2000_messages_touches_few_widgets_and_survives_switching
     bar.setValue(0)
     user.see("message 1968 ")
     assert len(conversation.views) == 32 and "message 1967 " not in words_of(conversation)
+
+
+def test_tabbing_through_the_list_opens_no_chat(user):
+    chat = user.exchange("earlier", "a").chat
+    user.window.new_chat()
+    lists(user, "Today", "earlier")
+    user.wait(lambda: not user.window.sidebar.list.selectedItems())
+    user.press("Ctrl+F")
+    user.press("Tab")
+    assert user.window.sidebar.list.hasFocus() and user.pane.chat is None
+    user.press("Alt+Down")
+    assert user.pane.chat == chat
+
+
+def test_the_draft_stays_in_the_box_when_a_reply_is_regenerated(user, tmp_path):
+    chat = user.exchange("question", "answer").chat
+    user.pane.composer.set(Draft("half a thought", [str(tmp_path)]))
+    user.press("Ctrl+R")
+    user.wait_for_reply()
+    user.restart()
+    assert user.pane.chat != chat
+    assert user.pane.composer.draft == Draft("half a thought", [str(tmp_path)])
+
+
+def test_a_chat_that_a_form_began_is_called_by_its_title(user):
+    user.exchange("/convert_units", "8 km")
+    user.press("Ctrl+Shift+D")
+    user.see("Deleted “Convert units”.")

@@ -202,3 +202,19 @@ def test_a_form_does_not_take_an_attached_file_for_a_folder(user, tmp_path, skil
     assert not any(line.text() for line in form.findChildren(QLineEdit))
     areas = [area.toPlainText() for area in form.findChildren(QPlainTextEdit)]
     assert areas == [str(tmp_path / "notes.txt")] * (skill == "ask_documents")
+
+
+def test_a_suggestion_replaces_another_but_never_what_was_typed(user):
+    user.click("What is 17.5% of 2340?")
+    user.click("What time is it in Tokyo?")
+    assert user.pane.composer.draft.text == "What time is it in Tokyo?"
+    user.pane.composer.editor.setPlainText("my own words")
+    user.click("What time is it in Tokyo?")
+    assert user.pane.composer.draft.text == "my own words\n\nWhat time is it in Tokyo?"
+
+
+def test_a_form_takes_only_the_attachments_that_it_uses(user, tmp_path):
+    used, other = tmp_path / "a.txt", tmp_path / "b.txt"
+    user.pane.composer.attach([used, other])
+    user.run("read_document", path=str(used))
+    assert user.pane.composer.attachments == [other]

@@ -158,3 +158,10 @@ def test_the_launcher_entry_quotes_its_command(monkeypatch):
     assert shlex.split(entry["Desktop Entry"]["Exec"]) == [sys.executable, "-m", "deskhand"]
     launcher.set_launcher(False)
     assert not launcher.entry_path().exists()
+
+
+def test_words_typed_in_the_quick_box_go_on_to_the_window(user):
+    user.shell.summon(quick=True)
+    QTest.keyClicks(user.shell.quick.editor, "a longer question")
+    user.click("Continue in the window", user.shell.quick)
+    assert user.pane.composer.draft.text == "a longer question"

@@ -5,7 +5,8 @@ from typing import TYPE_CHECKING
 from PySide6.QtWidgets import QWidget
 
 from deskhand.ui.kit.controls import Action, ProgressLine, button, label
-from deskhand.ui.kit.language import size_text, tr
+from deskhand.ui.kit.figures import size_text
+from deskhand.ui.kit.language import tr
 from deskhand.ui.kit.layout import Panel, column, refill, row
 from deskhand.ui.session import Session
 

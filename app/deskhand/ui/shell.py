@@ -9,7 +9,7 @@ from deskhand.ui.desktop.quick import QuickAsk
 from deskhand.ui.desktop.reminders import ReminderClock
 from deskhand.ui.desktop.tray import Tray
 from deskhand.ui.kit.language import tr, use_language
-from deskhand.ui.kit.layout import discard
+from deskhand.ui.kit.layout import discard, present
 from deskhand.ui.kit.tasks import explain
 from deskhand.ui.kit.theme import use_theme
 from deskhand.ui.questions import Question
@@ -57,13 +57,14 @@ class Shell(QObject):
 
     def summon(self, quick: bool = False) -> None:
         if not quick:
-            self.window.present()
+            present(self.window)
             return
         if self.quick is None:
             self.quick = QuickAsk(self.session)
             self.quick.continued.connect(self._continue_in_window)
             self.quick.finished.connect(self._quick_closed)
-        self.quick.present()
+        present(self.quick)
+        self.quick.editor.setFocus()
 
     def _draw_attention(self, busy: bool) -> None:
         """Marks the window in the task bar if a reply ends while the user is elsewhere."""
@@ -73,14 +74,16 @@ class Shell(QObject):
     def _ask(self, question: Question) -> None:
         """Over whatever the user is working in."""
         if self.quick is None:
-            self.window.present()
+            present(self.window)
         self.session.jobs.questions.put(
             QApplication.activeModalWidget() or self.quick or self.window, question
         )
 
-    def _continue_in_window(self, chat: int | None) -> None:
+    def _continue_in_window(self, chat: int | None, unsent: str) -> None:
         self.window.pane.open(chat)
-        self.window.present()
+        if unsent:
+            self.window.pane.suggest(unsent)
+        present(self.window)
 
     def _quick_closed(self) -> None:
         self.quick = None
@@ -114,7 +117,7 @@ class Shell(QObject):
                 settings.close()
             self.tray.hide()
             self._build()
-            self.window.present()
+            present(self.window)
             discard(old)
             self.window.open_settings()
 

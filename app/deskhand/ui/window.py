@@ -1,11 +1,10 @@
 """The main window: chats on the left, the conversation in the middle, the call log on the right."""
 
 from collections.abc import Callable
-from functools import partial
 from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QByteArray, QSize, Qt, Signal
-from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDragLeaveEvent, QDropEvent, QKeySequence, QShortcut
+from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDragLeaveEvent, QDropEvent
 from PySide6.QtWidgets import QApplication, QMainWindow, QSplitter
 
 from deskhand.sdk import SkillError
@@ -14,10 +13,10 @@ from deskhand.ui.chat.actions import ChatActions
 from deskhand.ui.chat.header import Header
 from deskhand.ui.chat.pane import ChatPane
 from deskhand.ui.chat.sidebar import Sidebar, chat_title
-from deskhand.ui.kit import dialogs
 from deskhand.ui.kit.controls import Action, label
 from deskhand.ui.kit.language import tr
-from deskhand.ui.kit.layout import Panel, column, order_tabs, row
+from deskhand.ui.kit.layout import Panel, column, order_tabs
+from deskhand.ui.kit.shortcuts import Shortcut, bind
 from deskhand.ui.log.panel import LogPanel
 from deskhand.ui.session import Session
 
@@ -55,12 +54,11 @@ class MainWindow(QMainWindow):
         self.pane.opened.connect(self._show_chat)
         self.pane.conversation.calls_wanted.connect(self._show_calls)
         session.store_changed.connect(self._show_chat)
-        for keys, _, action in self._shortcuts():
-            QShortcut(QKeySequence(keys), self).activated.connect(partial(action))
+        bind(self, self._shortcuts())
         self._restore()
         self.pane.opened.connect(lambda: session.core.settings.set("window.chat", self.pane.chat))
 
-    def _shortcuts(self) -> list[tuple[str, str, Action]]:
+    def _shortcuts(self) -> list[Shortcut]:
         def on_chat(action: Callable[[int], object]) -> Action:
             return lambda: self.pane.chat and action(self.pane.chat)
 
@@ -82,20 +80,9 @@ class MainWindow(QMainWindow):
             ("Ctrl+Shift+D", tr("Delete the chat"), on_chat(chat.delete)),
             ("Ctrl+J", tr("Show or hide the call log"), self._toggle_log),
             ("Ctrl+,", tr("Settings"), self.open_settings),
-            ("F1", tr("Keyboard shortcuts"), self._show_shortcuts),
             ("Ctrl+W", tr("Close the window"), self.close),
             ("Ctrl+Q", tr("Quit"), self.session.quit),
         ]
-
-    def _show_shortcuts(self) -> None:
-        native = QKeySequence.SequenceFormat.NativeText
-        lines = [
-            row(label(name), None, label(QKeySequence(keys).toString(native), "key"))
-            for keys, name, _ in self._shortcuts()
-        ]
-        half = (len(lines) + 1) // 2
-        sheet = row(column(*lines[:half], None), column(*lines[half:], None), gap=40)
-        dialogs.Dialog(self, tr("Keyboard shortcuts"), sheet, width=680).open()
 
     def new_chat(self) -> None:
         self.pane.open(None)
@@ -108,12 +95,6 @@ class MainWindow(QMainWindow):
         dialog = SettingsDialog(QApplication.activeModalWidget() or self, self.session, page)
         dialog.open()
         return dialog
-
-    def present(self) -> None:
-        self.setWindowState(self.windowState() & ~Qt.WindowState.WindowMinimized)
-        self.show()
-        self.raise_()
-        self.activateWindow()
 
     def _stored(self, chat: int | None) -> Chat | None:
         try:

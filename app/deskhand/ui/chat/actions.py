@@ -7,6 +7,7 @@ from PySide6.QtWidgets import QMenu
 
 from deskhand.ui.chat.notices import Notice
 from deskhand.ui.chat.pane import ChatPane
+from deskhand.ui.chat.sidebar import chat_title
 from deskhand.ui.kit.controls import Action, menu_item
 from deskhand.ui.kit.dialogs import ask_line
 from deskhand.ui.kit.files import pick_target
@@ -38,7 +39,7 @@ class ChatActions:
                 self._chats.rename(chat, title.strip())
                 self._changed()
 
-        ask_line(self._pane, tr("Rename the chat"), tr("Title"), named, self._chats.get(chat).title)
+        ask_line(self._pane, tr("Rename the chat"), tr("Title"), named, chat_title(self._chats.get(chat)))
 
     def pin(self, chat: int) -> None:
         self._chats.pin(chat, not self._chats.get(chat).pinned)
@@ -68,7 +69,7 @@ class ChatActions:
             if not any(other is not notice and other in self._pane.notices.shown for other in self._undoable):
                 self._session.erase_deleted_chats()
 
-        title = self._chats.get(chat).title
+        title = chat_title(self._chats.get(chat))
         for job in reversed(self._session.jobs.of_chat(chat)):
             self._session.jobs.withdraw(job)
         if self._pane.chat == chat:

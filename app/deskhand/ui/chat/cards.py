@@ -18,7 +18,8 @@ from deskhand.ui.chat.receipt import card_text
 from deskhand.ui.kit import files
 from deskhand.ui.kit.controls import Elided, button, copy_tool, label, picture, shorten, tool
 from deskhand.ui.kit.dialogs import show_text
-from deskhand.ui.kit.language import size_text, title_of, tr
+from deskhand.ui.kit.figures import size_text
+from deskhand.ui.kit.language import title_of, tr
 from deskhand.ui.kit.layout import Item, Panel, add, column, discard, row
 from deskhand.ui.kit.markdown import CodeBlock
 from deskhand.ui.kit.table import Table, cell_text

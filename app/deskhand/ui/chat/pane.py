@@ -16,7 +16,7 @@ from deskhand.sdk import Json
 from deskhand.ui.chat.composer import Composer
 from deskhand.ui.chat.conversation import WIDTH, Conversation
 from deskhand.ui.chat.draft import Draft
-from deskhand.ui.chat.empty import EmptyChat
+from deskhand.ui.chat.empty import EmptyChat, suggestions
 from deskhand.ui.chat.form import SkillForm
 from deskhand.ui.chat.messages import is_typed
 from deskhand.ui.chat.notices import Notice, Notices
@@ -108,7 +108,11 @@ class ChatPane(QWidget):
         return self.chat
 
     def suggest(self, request: str) -> None:
-        self.composer.set(replace(self.composer.draft, text=request))
+        """It takes the place of another suggestion, and goes after anything else that is in the box."""
+        draft = self.composer.draft
+        if any(draft.text == text for _, text in suggestions()):
+            draft = replace(draft, text="")
+        self.composer.set(draft.joined(Draft(request)))
         self.composer.editor.setFocus()
 
     def _send(self) -> None:
@@ -169,6 +173,7 @@ class ChatPane(QWidget):
     def _follow_branch(self, left: int, branch: int) -> None:
         if self.chat == left:
             self.open(branch)
+            self.composer.set(Draft.load(self._core, left))
 
     def receive(self, dropped: QMimeData) -> None:
         """Take what was dropped or pasted: files and folders, a picture, or text."""
@@ -197,4 +202,7 @@ class ChatPane(QWidget):
         self._session.jobs.submit(
             chat, title_of(skill), lambda assistant, front: assistant.run(skill, arguments, chat, front)
         )
-        self.composer.detach(self.composer.attachments)
+        given = [
+            item for value in arguments.values() for item in (value if isinstance(value, list) else [value])
+        ]
+        self.composer.detach([path for path in self.composer.attachments if str(path) in given])

@@ -19,7 +19,8 @@ from deskhand.ui.chat.wording import worded
 from deskhand.ui.jobs import Job, Work
 from deskhand.ui.kit.controls import Bar, Elided, button, copy_tool, delay, tool
 from deskhand.ui.kit.dialogs import show_text
-from deskhand.ui.kit.language import seconds_text, title_of, tr
+from deskhand.ui.kit.figures import seconds_text
+from deskhand.ui.kit.language import title_of, tr
 from deskhand.ui.kit.layout import add, clear, column, discard, row
 from deskhand.ui.kit.markdown import Markdown
 from deskhand.ui.kit.messages import translated
@@ -64,7 +65,7 @@ class _CallsView(QWidget):
 class LiveReply(_CallsView):
     def __init__(self, session: Session, job: Job) -> None:
         super().__init__(session)
-        self._job = job
+        self._job, self._progress = job, _UNKNOWN
         self._unshown = ["".join(job.text)[-_SHOWN_CHARS:]] if job.text else []
         self.text = Markdown()
         self._note, self._bar = Elided("", "muted"), Bar(0, None)
@@ -88,10 +89,14 @@ class LiveReply(_CallsView):
             case CallChanged(call):
                 self._show_call(call)
             case Progress():
-                self._show_progress(event)
+                self._note_progress(event)
 
-    def _show_progress(self, progress: Progress = _UNKNOWN) -> None:
-        model = self._session.model
+    def _note_progress(self, progress: Progress = _UNKNOWN) -> None:
+        self._progress = progress
+        self._show_progress()
+
+    def _show_progress(self) -> None:
+        progress, model = self._progress, self._session.model
         waiting = tr("Loading the model…") if model is None or model.phase == "loading" else tr("Working…")
         self._note.setText(translated(progress.note) or waiting)
         self._bar.set(progress.done, progress.total)
@@ -99,8 +104,8 @@ class LiveReply(_CallsView):
     def _wait_for(self, question: Question) -> None:
         """The bar stands still: a question may be left open all night."""
         if question.cancel is self._job.cancel:
-            self._show_progress(Progress(tr("Waiting for you"), total=1))
-            question.answer.add_done_callback(lambda _: self._session.tasks.post(self, self._show_progress))
+            self._note_progress(Progress(tr("Waiting for you"), total=1))
+            question.answer.add_done_callback(lambda _: self._session.tasks.post(self, self._note_progress))
 
     def _flush(self) -> None:
         if self._unshown:

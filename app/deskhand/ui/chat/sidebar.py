@@ -83,7 +83,8 @@ class Sidebar(Panel):
         self.setMinimumWidth(190)
         self.list.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
         self.list.customContextMenuRequested.connect(self._menu)
-        self.list.currentRowChanged.connect(self._choose)
+        # Not the current row: Qt moves that to the first chat when Tab reaches the list.
+        self.list.itemSelectionChanged.connect(self._choose)
         self.list.verticalScrollBar().valueChanged.connect(self._scrolled)
         typing = delay(self, 80, self.refresh)
         self.search.textChanged.connect(lambda: typing.start())
@@ -93,9 +94,12 @@ class Sidebar(Panel):
         self._current = chat
         self.refresh()
 
+    def _selected(self) -> int:
+        return next((index.row() for index in self.list.selectedIndexes()), -1)
+
     def step(self, by: int) -> None:
-        ahead = range(self.list.currentRow() + by, len(self.lines) if by > 0 else -1, by)
-        self.list.setCurrentRow(next((at for at in ahead if self.lines[at].chat), self.list.currentRow()))
+        ahead = range(self._selected() + by, len(self.lines) if by > 0 else -1, by)
+        self.list.setCurrentRow(next((at for at in ahead if self.lines[at].chat), self._selected()))
 
     def refresh(self) -> None:
         words, limit, chats = self.search.text().strip(), self._limit, self._session.core.chats
@@ -112,7 +116,7 @@ class Sidebar(Panel):
             (self.list.add if line.chat else self.list.add_heading)(line.text)
         self.lines, self.searched = lines, words
         rows = (at for at, line in enumerate(lines) if line.chat and line.chat == self._current)
-        if not words and (current := next(rows, -1)) != self.list.currentRow():
+        if not words and (current := next(rows, -1)) != self._selected():
             self.list.setCurrentRow(current)
         self.list.blockSignals(False)
 
@@ -121,8 +125,8 @@ class Sidebar(Panel):
             self._limit += _PAGE
             self.refresh()
 
-    def _choose(self, at: int) -> None:
-        if at >= 0 and self.lines[at].chat:
+    def _choose(self) -> None:
+        if (at := self._selected()) >= 0 and self.lines[at].chat:
             self.chosen.emit(self.lines[at].chat, self.lines[at].message)
 
     def _menu(self, point: QPoint) -> None:

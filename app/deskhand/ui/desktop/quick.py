@@ -15,7 +15,8 @@ from deskhand.ui.session import Session
 
 
 class QuickAsk(Sheet):
-    continued = Signal(object)
+    continued = Signal(object, str)
+    """The chat, if one has begun, and what is typed and not sent."""
 
     def __init__(self, session: Session) -> None:
         super().__init__(None, tr("Quick ask"))
@@ -40,12 +41,6 @@ class QuickAsk(Sheet):
         session.failed.connect(notices.warn)
         session.jobs.branched.connect(self._follow_branch)
 
-    def present(self) -> None:
-        self.show()
-        self.raise_()
-        self.activateWindow()
-        self.editor.setFocus()
-
     def _ask(self) -> None:
         if text := self.editor.toPlainText().strip():
             chat = self.conversation.chat or self._session.core.chats.create()
@@ -61,5 +56,5 @@ class QuickAsk(Sheet):
             self.conversation.open(branch)
 
     def _continue(self) -> None:
-        self.continued.emit(self.conversation.chat)
+        self.continued.emit(self.conversation.chat, self.editor.toPlainText().strip())
         self.accept()

@@ -8,7 +8,8 @@ from PySide6.QtCore import QObject, Qt
 
 from deskhand.ui.chat.notices import Notices
 from deskhand.ui.kit.controls import delay
-from deskhand.ui.kit.language import time_text, tr
+from deskhand.ui.kit.figures import time_text
+from deskhand.ui.kit.language import tr
 from deskhand.ui.session import Session
 
 _LONGEST_WAIT = 60

@@ -2,10 +2,9 @@
 
 import json
 import re
-from datetime import date, datetime
 from typing import TYPE_CHECKING
 
-from PySide6.QtCore import QCoreApplication, QDate, QLibraryInfo, QLocale, QTranslator
+from PySide6.QtCore import QCoreApplication, QLibraryInfo, QLocale, QTranslator
 
 from deskhand import paths
 from deskhand.ui.kit.messages import use_catalogue
@@ -64,27 +63,3 @@ def description_of(manifest: "Manifest", field: str = "") -> str:
         written = str(manifest.properties[field].get("description", ""))
         return _phrases.get(f"description:{manifest.name}.{field}", written)
     return _phrases.get(f"description:{manifest.name}", manifest.description)
-
-
-def size_text(size: float) -> str:
-    return QLocale().formattedDataSize(
-        int(size), int(size >= 10**9 or size < 10**7), QLocale.DataSizeFormat.DataSizeSIFormat
-    )
-
-
-def seconds_text(seconds: float | None) -> str:
-    if seconds is None:
-        return ""
-    return f"{seconds * 1000:.0f} ms" if seconds < 1 else f"{seconds:.1f} s"
-
-
-def day_text(day: date) -> str:
-    return QLocale().toString(QDate(day.year, day.month, day.day), tr("d MMM"))
-
-
-def time_text(timestamp: float, brief: bool = False) -> str:
-    """The time if it is today; else the day, and the time too unless `brief`."""
-    moment = datetime.fromtimestamp(timestamp)
-    if moment.date() == date.today():
-        return f"{moment:%H:%M}"
-    return day_text(moment) if brief else f"{day_text(moment)} {moment:%H:%M}"

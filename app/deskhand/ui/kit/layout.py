@@ -97,6 +97,14 @@ def order_tabs(window: QWidget) -> None:
         QWidget.setTabOrder(first, second)
 
 
+def present(window: QWidget) -> None:
+    """Bring a window to the front, even if it is hidden or minimized."""
+    window.setWindowState(window.windowState() & ~Qt.WindowState.WindowMinimized)
+    window.show()
+    window.raise_()
+    window.activateWindow()
+
+
 def discard(widget: QWidget) -> None:
     widget.hide()
     widget.deleteLater()

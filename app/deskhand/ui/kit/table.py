@@ -1,5 +1,6 @@
 """A read-only table that draws only the rows in sight."""
 
+import re
 from collections.abc import Sequence
 from typing import Any
 
@@ -21,11 +22,16 @@ def cell_text(value: Any) -> str:
     return "" if value is None else f"{value:.15g}" if isinstance(value, float) else str(value)
 
 
+def _is_figure(cell: Any) -> bool:
+    """A number, a percentage or a duration."""
+    return isinstance(cell, int | float) or bool(re.fullmatch(r"[\d.]+(%| m?s)", str(cell)[:20]))
+
+
 class _Rows(QAbstractTableModel):
     def __init__(self, parent: QObject, columns: Sequence[Any], rows: Sequence[Sequence[Any]]) -> None:
         super().__init__(parent)
         self._columns, self._rows = columns, rows
-        numeric = {at for row in rows[:20] for at, cell in enumerate(row) if isinstance(cell, int | float)}
+        numeric = {at for row in rows[:20] for at, cell in enumerate(row) if _is_figure(cell)}
         self._alignment = [RIGHT if at in numeric else _LEFT for at in range(len(columns))]
 
     def rowCount(self, parent: Index = ROOT) -> int:

@@ -27,6 +27,11 @@ def explain(error: BaseException) -> str:
     return tr("Something went wrong: {error}", error=repr(error))
 
 
+def show_failure(owner: QObject, message: str) -> None:
+    if message:
+        inform(owner if isinstance(owner, QWidget) else None, tr("That did not work"), message)
+
+
 class Tasks(QObject):
     _posted = Signal(object, object)
 
@@ -58,8 +63,8 @@ class Tasks(QObject):
         def report(message: str) -> None:
             if failed:
                 failed(message)
-            elif message:
-                inform(owner if isinstance(owner, QWidget) else None, tr("That did not work"), message)
+            else:
+                show_failure(owner, message)
 
         def perform() -> None:
             try:

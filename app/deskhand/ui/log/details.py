@@ -8,7 +8,8 @@ from typing import Any
 
 from deskhand.calls import Call
 from deskhand.ui.kit.controls import Bar, Elided, copy_tool, label, picture, shorten
-from deskhand.ui.kit.language import seconds_text, time_text, title_of, tr
+from deskhand.ui.kit.figures import seconds_text, time_text
+from deskhand.ui.kit.language import title_of, tr
 from deskhand.ui.kit.layout import Item, row
 from deskhand.ui.kit.messages import translated
 from deskhand.ui.kit.table import RIGHT

@@ -10,7 +10,8 @@ from PySide6.QtGui import QColor
 
 from deskhand.sdk import Json
 from deskhand.store.log import CallLog, Entry
-from deskhand.ui.kit.language import seconds_text, time_text, title_of, tr
+from deskhand.ui.kit.figures import seconds_text, time_text
+from deskhand.ui.kit.language import title_of, tr
 from deskhand.ui.kit.table import RIGHT, ROOT, Index
 from deskhand.ui.kit.theme import colours, icon
 

@@ -9,8 +9,8 @@ from PySide6.QtWidgets import QWidget
 
 from deskhand.events import Event, Frontend, Progress
 from deskhand.ui.kit.controls import ProgressLine
-from deskhand.ui.kit.dialogs import inform
 from deskhand.ui.kit.language import tr
+from deskhand.ui.kit.tasks import show_failure
 from deskhand.ui.session import Session
 
 T = TypeVar("T")
@@ -43,5 +43,4 @@ class Errand(ProgressLine):
     def _end(self, problem: str = "") -> None:
         self.set(None)
         self._starter.setEnabled(True)
-        if problem:
-            inform(self, tr("That did not work"), problem)
+        show_failure(self, problem)

@@ -7,7 +7,8 @@ from deskhand.assistant.workshop import health
 from deskhand.events import Frontend, Progress
 from deskhand.sdk import Json
 from deskhand.ui.kit.controls import button, choice
-from deskhand.ui.kit.language import day_text, seconds_text, title_of, tr
+from deskhand.ui.kit.figures import day_text, seconds_text
+from deskhand.ui.kit.language import title_of, tr
 from deskhand.ui.kit.layout import Item, column, refill, row
 from deskhand.ui.kit.messages import translated
 from deskhand.ui.kit.table import Table

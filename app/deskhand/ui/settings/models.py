@@ -4,10 +4,10 @@ from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from deskhand.ui.kit.controls import button, label, tool
-from deskhand.ui.kit.dialogs import confirm
+from deskhand.ui.kit.controls import button, label
+from deskhand.ui.kit.figures import size_text
 from deskhand.ui.kit.files import pick_file
-from deskhand.ui.kit.language import size_text, tr
+from deskhand.ui.kit.language import tr
 from deskhand.ui.kit.layout import Item, column, refill
 from deskhand.ui.model_offer import DownloadBar
 from deskhand.ui.session import Session
@@ -74,10 +74,8 @@ class ModelsPage(Page):
         controls: list[Item]
         if entry.present:
             use = label(tr("In use"), "badge") if in_use else button(tr("Use"), partial(self._use, entry.id))
-            controls = [
-                use,
-                tool("trash", tr("Remove {name}", name=entry.title), partial(self._remove, entry)),
-            ]
+            remove = partial(self.core.models.remove, entry.id)
+            controls = [use, self.removal_tool(entry.title, tr("It can be downloaded again."), remove)]
         else:
             get = button(tr("Download"), partial(self.session.downloads.get, entry.id))
             get.setEnabled(self.session.downloads.progress is None)
@@ -92,13 +90,3 @@ class ModelsPage(Page):
             self.core.models.start()
 
         self.change(use)
-
-    def _remove(self, entry: "Entry") -> None:
-        remove = partial(self.change, lambda: self.core.models.remove(entry.id))
-        confirm(
-            self,
-            tr("Remove {name}", name=entry.title),
-            [tr("It can be downloaded again.")],
-            tr("Remove"),
-            remove,
-        )

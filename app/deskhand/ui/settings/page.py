@@ -6,7 +6,9 @@ from functools import partial
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QWidget
 
-from deskhand.ui.kit.controls import Action, field, label
+from deskhand.ui.kit.controls import Action, field, label, tool
+from deskhand.ui.kit.dialogs import confirm
+from deskhand.ui.kit.language import tr
 from deskhand.ui.kit.layout import Item, Panel, Scrolled, add, column, refill, row
 from deskhand.ui.session import Session
 
@@ -57,6 +59,15 @@ class Page(Scrolled):
     def changed(self, _: object = None) -> None:
         self.session.settings_changed.emit()
         self.refresh()
+
+    def confirm_removal(self, name: str, consequence: str, remove: Action) -> None:
+        confirm(
+            self, tr("Remove {name}", name=name), [consequence], tr("Remove"), partial(self.change, remove)
+        )
+
+    def removal_tool(self, name: str, consequence: str, remove: Action) -> QWidget:
+        ask = partial(self.confirm_removal, name, consequence, remove)
+        return tool("trash", tr("Remove {name}", name=name), ask)
 
     def text_setting(self, title: str, about: str, key: str, hint: str = "") -> Item:
         def save() -> None:

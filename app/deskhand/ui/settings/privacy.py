@@ -4,7 +4,8 @@ from functools import partial
 from typing import TYPE_CHECKING
 
 from deskhand.ui.kit.controls import button, label, picture, switch
-from deskhand.ui.kit.language import time_text, title_of, tr
+from deskhand.ui.kit.figures import time_text
+from deskhand.ui.kit.language import title_of, tr
 from deskhand.ui.kit.layout import Item, column, refill, row
 from deskhand.ui.kit.messages import translated
 from deskhand.ui.kit.table import Table

@@ -2,8 +2,7 @@
 
 from functools import partial
 
-from deskhand.ui.kit.controls import button, field, label, tool
-from deskhand.ui.kit.dialogs import confirm
+from deskhand.ui.kit.controls import button, field, label
 from deskhand.ui.kit.language import tr
 from deskhand.ui.kit.layout import row
 from deskhand.ui.settings.page import Page, group, note, optional_group, setting
@@ -22,7 +21,9 @@ class SecretsPage(Page):
             setting(
                 name,
                 ", ".join(hosts),
-                tool("trash", tr("Remove {name}", name=name), partial(self._remove, name)),
+                self.removal_tool(
+                    name, tr("It is deleted from the keyring."), partial(self.core.secrets.delete, name)
+                ),
             )
             for name, hosts in self.core.secrets.names().items()
         ]
@@ -54,13 +55,3 @@ class SecretsPage(Page):
             self.hosts.text().replace(",", " ").split(),
         )
         self.change(lambda: self.core.secrets.set(name, value, hosts))
-
-    def _remove(self, name: str) -> None:
-        remove = partial(self.change, lambda: self.core.secrets.delete(name))
-        confirm(
-            self,
-            tr("Remove {name}", name=name),
-            [tr("It is deleted from the keyring.")],
-            tr("Remove"),
-            remove,
-        )

@@ -6,7 +6,6 @@ from PySide6.QtWidgets import QPlainTextEdit
 
 from deskhand.assistant.workshop import servers
 from deskhand.ui.kit.controls import button, label, picture, shorten, tool
-from deskhand.ui.kit.dialogs import confirm
 from deskhand.ui.kit.language import tr
 from deskhand.ui.kit.layout import Item, column, refill, row
 from deskhand.ui.kit.messages import translated
@@ -59,7 +58,9 @@ class ServersPage(Page):
             label(tr("Tools: {count}", count=len(server.skills)), "small"),
             picture("error" if server.problem else "ok"),
             tool("again", tr("List its tools again"), partial(self._errand.run, again, self.changed)),
-            tool("trash", tr("Remove {name}", name=server.name), partial(self._remove, server.name)),
+            self.removal_tool(
+                server.name, tr("Its skills go with it."), partial(servers.remove, self.core, server.name)
+            ),
         )
 
     def _add_pasted(self) -> None:
@@ -68,7 +69,3 @@ class ServersPage(Page):
             self.changed()
 
         self._errand.run(partial(servers.add, self.core, self.configuration.toPlainText(), say=tr), added)
-
-    def _remove(self, name: str) -> None:
-        remove = partial(self.change, partial(servers.remove, self.core, name))
-        confirm(self, tr("Remove {name}", name=name), [tr("Its skills go with it.")], tr("Remove"), remove)

@@ -23,8 +23,9 @@ from deskhand.ui.kit.controls import (
     tool,
 )
 from deskhand.ui.kit.dialogs import ask_line, confirm, inform
+from deskhand.ui.kit.figures import time_text
 from deskhand.ui.kit.files import open_path, pick_file, pick_folder
-from deskhand.ui.kit.language import description_of, time_text, title_of, tr
+from deskhand.ui.kit.language import description_of, title_of, tr
 from deskhand.ui.kit.layout import Item, column, refill, row
 from deskhand.ui.session import Session
 from deskhand.ui.settings.errand import Errand
@@ -181,7 +182,4 @@ class SkillsPage(Page):
 
     def _remove(self, name: str) -> None:
         remove = partial(install.remove, self.core, name)
-        kept = [tr("Its folder is put aside, not deleted.")]
-        confirm(
-            self, tr("Remove {name}", name=title_of(name)), kept, tr("Remove"), partial(self.change, remove)
-        )
+        self.confirm_removal(title_of(name), tr("Its folder is put aside, not deleted."), remove)
