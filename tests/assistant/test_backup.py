@@ -31,3 +31,13 @@ def test_a_damaged_backup_changes_nothing(tmp_path):
         backup.restore(tmp_path / "cut.zip")
     with Core() as core:
         assert core.settings.get("city") == "Oslo"
+
+
+def test_a_skill_comes_back_with_its_lock_file_and_its_program(tmp_path, write_skill):
+    Core().close()
+    skill = write_skill("wave", command=["./wave"])
+    (skill / "wave").touch(0o700)
+    (skill / "yarn.lock").touch()
+    backup.back_up(tmp_path / "backup.zip")
+    backup.restore(tmp_path / "backup.zip")
+    assert [(skill / name).stat().st_mode & 0o777 for name in ("wave", "yarn.lock")] == [0o700, 0o600]

@@ -3,9 +3,11 @@
 import os
 import shutil
 import sqlite3
+import stat
 import tempfile
 import time
 import zipfile
+import zlib
 from contextlib import closing
 from pathlib import Path
 
@@ -31,7 +33,8 @@ def back_up(target: Path) -> None:
             for path in sorted(home.rglob("*")):
                 skipped = (
                     home / "scratch" in path.parents
-                    or path.name.endswith(("-wal", "-shm", ".lock"))
+                    or path.name.endswith((".db-wal", ".db-shm"))
+                    or (path.parent == home and path.suffix == ".lock")
                     or path == target
                     or draft.parent in path.parents
                 )
@@ -62,12 +65,15 @@ def restore(archive: Path) -> Path:
     try:
         with zipfile.ZipFile(archive) as backup:
             backup.getinfo(DATABASE)
-            backup.extractall(staged)
+            for entry in backup.infolist():
+                # zipfile restores no modes, and a skill's own program must stay executable.
+                runs = entry.is_dir() or entry.external_attr >> 16 & stat.S_IXUSR
+                os.chmod(backup.extract(entry, staged), 0o700 if runs else 0o600)
         Database(staged / DATABASE).close()
         kept = home.with_name(f"{home.name}-before-{time.strftime('%Y%m%d-%H%M%S')}")
         home.rename(kept)
         staged.rename(home)
-    except (zipfile.BadZipFile, KeyError) as error:
+    except (zipfile.BadZipFile, zlib.error, EOFError, KeyError) as error:
         raise SkillError(
             "not_a_backup", f"{archive} is not a whole Deskhand backup. Nothing was changed."
         ) from error
