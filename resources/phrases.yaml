@@ -62,6 +62,9 @@ waiting:
 repeated:
   en: That would repeat the same call, so I stopped.
   zh: 这会重复同一个调用，所以我停下了。
+replaced:
+  en: It takes the place of the earlier one.
+  zh: 原来的那个已被替换。
 batch:
   en: "{done} of {total} files done."
   zh: 已完成 {total} 个文件中的 {done} 个。

@@ -224,3 +224,20 @@ def test_what_looks_like_a_key_reaches_neither_the_model_nor_an_export(chat, cor
     exports = [export.chat_markdown(core, chat.id), export.chat_json(core, chat.id)]
     assert not any(key in text for text in (chat.model.prompts[0].text, *exports))
     assert json.loads(exports[1])["messages"][1]["text"] == "Noted."
+
+
+def test_a_branch_keeps_its_results_when_its_origin_is_erased(chat, core):
+    chat('shout "abc"')
+    branch = chat.assistant.resend(chat('shout "x"').message, "reverse that", chat.front).message.chat
+    for erased, left in ((chat.id, ["reverse", "shout"]), (branch, [])):
+        core.chats.delete(erased)
+        chat.assistant.purge_deleted()
+        assert [call.skill for call in core.log.latest()] == left
+
+
+def test_a_chinese_reply_names_the_skills_in_chinese(chat):
+    chat.selector.routes |= {"你能": ("action", "list_skills"), "帮我订": ("unsupported", None)}
+    listed, refused = (chat(words).message.text for words in ("你能做什么", "帮我订一份外卖"))
+    assert "calculate" not in (listed + refused).lower()
+    assert "arithmetic" not in refused
+    assert "shout" in listed.lower()

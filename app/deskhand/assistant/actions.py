@@ -11,27 +11,23 @@ from deskhand.sdk import Json
 _NEAREST = 3
 
 
-def _title(name: str) -> str:
-    return name.replace("_", " ").capitalize()
-
-
-def nearest(core: Core, choice: Choice) -> str:
+def nearest(core: Core, choice: Choice, say: Phrases) -> str:
     names = [candidate.name for candidate in choice.candidates[:_NEAREST]]
     return "\n".join(
-        f"- **{_title(name)}**: {core.registry.get(name).manifest.description}" for name in names
+        f"- **{say.title(name)}**: {say.description(core.registry.get(name).manifest)}" for name in names
     )
 
 
 def refusal(core: Core, choice: Choice, say: Phrases) -> str:
     if choice.kind == "disabled":
         return say("disabled", skill=choice.name)
-    listed = nearest(core, choice)
+    listed = nearest(core, choice, say)
     return f"{say('unsupported')} {say('nearest')}\n\n{listed}" if listed else say("unsupported")
 
 
-def buttons(choice: Choice) -> list[Json]:
+def buttons(choice: Choice, say: Phrases) -> list[Json]:
     return [
-        {"label": _title(candidate.name), "action": "choose", "skill": candidate.name}
+        {"label": say.title(candidate.name), "action": "choose", "skill": candidate.name}
         for candidate in choice.candidates[:_NEAREST]
     ]
 
@@ -42,7 +38,7 @@ def abilities(core: Core, say: Phrases) -> str:
         key=lambda m: (m.group, m.name),
     )
     groups = (
-        f"- **{group.capitalize()}**: {', '.join(manifest.name.replace('_', ' ') for manifest in members)}"
+        f"- **{say.title(group)}**: {', '.join(say.title(manifest.name) for manifest in members)}"
         for group, members in groupby(manifests, key=lambda manifest: manifest.group)
     )
     return "\n".join([say("abilities"), "", *groups])

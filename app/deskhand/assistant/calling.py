@@ -80,7 +80,9 @@ class Calling:
     def repeats(self, manifest: Manifest, arguments: Json) -> bool:
         return (manifest.name, arguments) in self._made
 
-    def run(self, manifest: Manifest, batch: list[Json], words: str, routing: Json | None) -> bool:
+    def run(
+        self, manifest: Manifest, batch: list[Json], words: str, routing: Json, superseded: Json | None = None
+    ) -> bool:
         """Whether all went well. A batch goes on past a file that fails."""
         ended, shown = [], ""
         for done, arguments in enumerate(batch):
@@ -91,7 +93,7 @@ class Calling:
                 )
                 self._scope.front.emit(Progress(name, done, len(batch)))
                 self._draft.add(f"**`{name}`**")
-            call = self._call(manifest, arguments, routing)
+            call = self._call(manifest, arguments, routing, superseded or {})
             ended.append(call)
             error = (call.envelope and call.envelope.error) or {}
             if (
@@ -124,7 +126,7 @@ class Calling:
         }
         self._draft.offers.append({"label": self._say("dismiss"), "action": "dismiss"})
 
-    def _call(self, manifest: Manifest, arguments: Json, routing: Json | None) -> Call:
+    def _call(self, manifest: Manifest, arguments: Json, routing: Json, superseded: Json) -> Call:
         front = self._scope.front
         self._streamed = False
 
@@ -135,7 +137,10 @@ class Calling:
             front.emit(event)
 
         scope = replace(
-            self._scope, front=replace(front, emit=emit), paths=self._scope.paths | self._recalled.paths
+            self._scope,
+            front=replace(front, emit=emit),
+            paths=self._scope.paths | self._recalled.paths,
+            superseded=superseded,
         )
         call = self._core.runner.run(manifest.name, arguments, scope, routing=routing)
         self._made.append((manifest.name, arguments))
@@ -146,6 +151,8 @@ class Calling:
         """Gives the receipt."""
         shown = reply.receipt(self._core, call, self._scope.context, self._say)
         self._draft.add(shown, streamed=self._streamed and call.status == "ok")
+        if call.envelope and call.envelope.meta.get("replaced"):
+            self._draft.add(self._say("replaced"))
         cited = call.data.get("citations")
         self._draft.citations += [
             {key: citation.get(key) for key in ("file", "page", "quote")}

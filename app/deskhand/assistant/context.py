@@ -5,7 +5,7 @@ from zoneinfo import ZoneInfo
 
 import tzlocal
 
-from deskhand.assistant.handles import spoken_language
+from deskhand.assistant.passages import spoken_language
 from deskhand.sdk import Json
 from deskhand.store.settings import Settings
 

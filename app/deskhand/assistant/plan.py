@@ -2,17 +2,16 @@
 
 import re
 import threading
-import time
 from collections.abc import Iterator, Sequence
 from dataclasses import asdict, dataclass, replace
 from functools import cache
 from itertools import pairwise
 
-from deskhand import paths
+from deskhand.assistant.carrying import gives_result
 from deskhand.assistant.core import Core
-from deskhand.registry.loading import read_yaml
-from deskhand.registry.manifest import Manifest, format_of
-from deskhand.routing.query import Choice, Filled, Handle, Kind, Query
+from deskhand.assistant.grammar import any_of, grammar, operation
+from deskhand.registry.manifest import format_of
+from deskhand.routing.query import Choice, Handle, Kind, Query
 from deskhand.sdk import Json
 from deskhand.sdk.terms import terms
 
@@ -37,14 +36,10 @@ class Step:
 
 @cache
 def _joints() -> re.Pattern[str]:
-    grammar = read_yaml(paths.bundled("resources") / "grammar.yaml")
+    sequence, conjunction = (any_of(grammar()[kind]) for kind in ("sequence", "conjunction"))
     pause = r"(?:[,;.?!](?=\s)|[，；。？！\n])\s*"
-
-    def any_of(kind: str) -> str:
-        return "|".join(rf"\b{word}\b" if word.isascii() else word for word in grammar[kind])
-
     return re.compile(
-        rf"\s*(?:{pause})?(?:(?P<sequence>{any_of('sequence')})|(?P<conjunction>{any_of('conjunction')})),?\s*"
+        rf"\s*(?:{pause})?(?:(?P<sequence>{sequence})|(?P<conjunction>{conjunction})),?\s*"
         rf"|(?P<pause>{pause})",
         re.IGNORECASE,
     )
@@ -127,6 +122,8 @@ class Planner:
             return False
         # "What is 2+2 and what is 3+3" asks twice, where most clauses for one skill add up to one request.
         parallel = joint == "conjunction" and terms(text[slice(*left)])[:2] == terms(words)[:2]
+        # So does "100 - 5 and divide by 5", but not "the mean of 3 and minus 5".
+        parallel |= joint == "conjunction" and bool(operation(words)) and terms(words)[0] != "minus"
         # Retrieval rules most joints out, so the model is asked only about the likely ones.
         for quick in (True, False):
             first = self._step(earlier, text[slice(*left)], quick=quick)
@@ -177,6 +174,8 @@ class Planner:
     def _swallows(self, earlier: list[Step], first: Step, both: str, clause: str) -> bool:
         """Whether the clause is the first step's content: "remind me to print it and call Ann"."""
         manifest = self._core.registry.get(first.choice.name or "").manifest
+        if gives_result(manifest) and operation(clause):
+            return False
         copied = [
             name
             for name, schema in manifest.properties.items()
@@ -217,19 +216,10 @@ def understand(
     return query, Planner(core, query, cancel).plan()
 
 
-def fill(
-    core: Core,
-    manifest: Manifest,
-    choice: Choice,
-    query: Query,
-    cancel: threading.Event | None,
-    earlier: Json | None = None,
-) -> tuple[Filled, Json]:
-    """A step's arguments, and what the log shows of how it was routed."""
-    start = time.perf_counter()
-    filled = core.filler.fill(manifest, query, cancel, earlier)
-    return filled, {
+def routing_of(choice: Choice, filling: float | None = None) -> Json:
+    """What the log shows of how a call was routed. `filling` is the seconds that its arguments took."""
+    return {
         "candidates": [asdict(candidate) for candidate in choice.candidates],
         "decided_by": choice.decided_by,
-        "stages": choice.stages | {"arguments": time.perf_counter() - start},
+        "stages": choice.stages | ({} if filling is None else {"arguments": filling}),
     }

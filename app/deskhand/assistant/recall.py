@@ -7,7 +7,8 @@ from pathlib import Path
 
 from deskhand import paths
 from deskhand.assistant.core import Core
-from deskhand.assistant.handles import own_words, path_handle, spoken_language, typed_paths, typed_urls
+from deskhand.assistant.handles import path_handle, typed_paths, typed_urls
+from deskhand.assistant.passages import own_words, spoken_language
 from deskhand.assistant.results import records, string, tables_of, text_of
 from deskhand.calls import Call
 from deskhand.routing.query import Handle

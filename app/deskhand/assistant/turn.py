@@ -1,24 +1,25 @@
 """One turn: from the user's words to the steps that answer them."""
 
+import time
 from contextlib import suppress
 from pathlib import Path
 
-from deskhand.assistant import actions, carrying, context
+from deskhand.assistant import actions, amending, carrying, context
 from deskhand.assistant.calling import Calling, batch_of
 from deskhand.assistant.conversation import Conversation
 from deskhand.assistant.core import Core
 from deskhand.assistant.draft import Draft
 from deskhand.assistant.handles import readings
 from deskhand.assistant.phrases import Phrases
-from deskhand.assistant.plan import Step, chosen, fill, narrow, understand
+from deskhand.assistant.plan import Step, chosen, narrow, routing_of, understand
 from deskhand.assistant.recall import recall
+from deskhand.calls import Call
 from deskhand.events import Frontend, Message
 from deskhand.routing.ordinals import pointed_at
 from deskhand.routing.query import Choice, Query
 from deskhand.runtime.scope import Scope
 from deskhand.sdk import Json, SkillError, dates
 from deskhand.sdk.terms import terms
-from deskhand.store.masking import MASK
 
 _SURE_OF_NEW_REQUEST = 0.9
 
@@ -72,9 +73,7 @@ class Turn:
 
     def run(self, skill: str, arguments: Json) -> bool:
         manifest = self._core.registry.get(skill).manifest
-        return self.calling.run(
-            manifest, [arguments], "", {"decided_by": "user", "candidates": [], "stages": {}}
-        )
+        return self.calling.run(manifest, [arguments], "", routing_of(chosen("skill", skill)))
 
     def _answers_question(self) -> bool:
         """Complete the call that waits for a value, unless the user has moved on to something else."""
@@ -159,9 +158,7 @@ class Turn:
                     return self._chat_reply(choice, "")
                 return done
             case "action", "amend_request" if previous:
-                # What the log masked is lost, so it is asked for again.
-                kept = {name: v for name, v in previous.arguments.items() if MASK not in str(v)}
-                return self._call(previous.skill, choice, query, kept)
+                return self._call(previous.skill, choice, query, previous)
             case "action", "pick_item":
                 return self._pick(query)
             case "action", "undo":
@@ -172,8 +169,8 @@ class Turn:
                 self.draft.add(actions.refusal(self._core, choice, self.say))
                 return False
             case "tie", _:
-                self.draft.add(f"{self.say('tie')}\n\n{actions.nearest(self._core, choice)}")
-                self.draft.offers += actions.buttons(choice)
+                self.draft.add(f"{self.say('tie')}\n\n{actions.nearest(self._core, choice, self.say)}")
+                self.draft.offers += actions.buttons(choice, self.say)
                 self.draft.pending = {"kind": "question"}
                 return False
             case _:
@@ -181,22 +178,34 @@ class Turn:
                 return self._chat_reply(choice, "" if first else self.draft.text)
         return True
 
-    def _call(self, skill: str, choice: Choice, query: Query, earlier: Json | None = None) -> bool:
+    def _call(self, skill: str, choice: Choice, query: Query, amended: Call | None = None) -> bool:
         if skill not in self._core.registry.enabled():
             self.draft.add(self.say("disabled", skill=skill))
             return False
         manifest = self._core.registry.get(skill).manifest
-        earlier = earlier or carrying.question(self._recalled.previous, manifest, query)
+        earlier = carrying.question(self._recalled.previous, manifest, query)
+        superseded = amending.superseded(amended, query.text) if amended else {}
+        if amended:
+            earlier = amending.kept(amended)
+            if renumbered := amending.renumbered(manifest, earlier, query):
+                return self.calling.run(manifest, [renumbered], query.text, routing_of(choice), superseded)
         query = carrying.with_value(self._recalled.previous, manifest, query)
         query = carrying.with_tables(self._recalled, manifest, query)
-        filled, routing = fill(self._core, manifest, choice, query, self._front.cancel, earlier)
+        start = time.perf_counter()
+        filled = self._core.filler.fill(manifest, query, self._front.cancel, earlier)
+        routing = routing_of(choice, time.perf_counter() - start)
         if filled.problem:
             self.calling.ask(manifest, filled.arguments, filled.problem)
             return False
-        if self.calling.repeats(manifest, filled.arguments):
+        arguments = (
+            amending.retimed(manifest, earlier, filled.arguments, query) if earlier else filled.arguments
+        )
+        if self.calling.repeats(manifest, arguments):
             self.draft.add(self.say("repeated"))
             return False
-        return self.calling.run(manifest, batch_of(manifest, filled.arguments, query), query.text, routing)
+        return self.calling.run(
+            manifest, batch_of(manifest, arguments, query), query.text, routing, superseded
+        )
 
     def _pick(self, query: Query) -> bool:
         items = [handle for handle in self._recalled.result if handle.kind != "text"]
@@ -220,6 +229,6 @@ class Turn:
             self.draft.prose = False
             if self._core.models.state.usable or not choice.candidates:
                 raise
-            self.draft.offers += actions.buttons(choice)
+            self.draft.offers += actions.buttons(choice, self.say)
             raise SkillError(error.code, self.say("no_model", reason=error.message)) from error
         return True

@@ -77,6 +77,8 @@ class Runner:
         meta: Json = {"skill": call.skill, "version": skill and skill.manifest.version}
         if skill and skill.source in ("user", "agent"):
             meta["revision"] = skill.revision
+        if scope.superseded:  # if this correction fails, the next one still knows what to replace
+            meta["added"] = scope.superseded
         job = Job(call, scope, logged, meta, snapshot)
         status: Status = "ok"
         data = error = None

@@ -31,6 +31,9 @@ class Scope:
     quoted: set[str] = field(default_factory=set)
     """Texts that results held. A page whose whole text is a path is still a text, and opens no file."""
 
+    superseded: Json = field(default_factory=dict)
+    """The `meta.added` of the call that this one corrects. A service replaces that, and adds no second."""
+
     def allows(self, path: Path) -> bool:
         real = path.resolve()
         return real in self.paths or not self.paths.isdisjoint(real.parents)

@@ -89,6 +89,9 @@ class Chats:
     def purge(self, chat: int) -> None:
         """Erase a chat, with its messages and calls."""
         with self._database.write() as db:
+            # A branch shows the calls of the turns that it copied, so those pass to it.
+            heir = "select max(chat) from messages where request = calls.request and chat != :chat"
+            db.execute(f"update calls set chat = coalesce(({heir}), chat) where chat = :chat", {"chat": chat})
             db.execute("delete from chats where id = ?", [chat])
             # FTS5 keeps deleted terms until its segments are merged.
             db.execute("insert into message_terms (message_terms) values ('optimize')")

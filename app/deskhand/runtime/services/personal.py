@@ -83,7 +83,13 @@ def serve_reminders(reminders: Reminders, caller: Caller, asked: Json) -> Any:
         raise SkillError("missing_argument", "When should it go off?", "when")
     if wanted.do == "add":
         zone = caller.scope.context.get("timezone", "UTC")
-        return asdict(reminders.add(wanted.text, wanted.due, wanted.repeat, zone))
+        added = reminders.add(wanted.text, wanted.due, wanted.repeat, zone)
+        caller.meta["added"] = {"reminder": added.id}
+        for old in waiting:
+            if old.id == caller.scope.superseded.get("reminder"):
+                reminders.cancel(old.id)
+                caller.meta["replaced"] = True
+        return asdict(added)
     for reminder in chosen:
         reminders.snooze(reminder, wanted.due)
     return None
