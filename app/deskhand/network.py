@@ -29,14 +29,18 @@ def proxy_for(url: httpx.URL) -> str | None:
     return proxy.replace("socks://", "socks5://") if "://" in proxy else f"http://{proxy}"
 
 
-def transport(proxy: str | None, scheme: str) -> httpx.BaseTransport:
+def certificates(scheme: str) -> ssl.SSLContext:
     # Not shared, since truststore holds a context's lock through each handshake, however slow the server.
-    certificates = truststore.SSLContext(ssl.PROTOCOL_TLS_CLIENT)
+    trusted = truststore.SSLContext(ssl.PROTOCOL_TLS_CLIENT)
     bundle = os.environ.get("REQUESTS_CA_BUNDLE") or os.environ.get("CURL_CA_BUNDLE")
+    if bundle and scheme == "https":  # it takes longer to load than a local request takes
+        trusted.load_verify_locations(bundle)
+    return trusted
+
+
+def transport(proxy: str | None, scheme: str) -> httpx.BaseTransport:
     try:
-        if bundle and scheme == "https":  # it takes longer to load than a local request takes
-            certificates.load_verify_locations(bundle)
-        return httpx.HTTPTransport(verify=certificates, proxy=proxy)
+        return httpx.HTTPTransport(verify=certificates(scheme), proxy=proxy)
     except (OSError, ValueError) as error:
         raise httpx.ProxyError(f"the proxy or certificate settings cannot be used ({error})") from error
 

@@ -305,3 +305,11 @@ def test_a_strangers_reply_template_cannot_exhaust_the_host(core, write_skill):
     assert templates.reply(core.runner, core.registry.get("plain"), values) == "{{ 7 * 7 }} and 2"
     with pytest.raises(SkillError):
         templates.reply(core.runner, core.registry.get("greedy"), {})
+
+
+def test_a_direction_mark_cannot_disguise_the_arguments_of_a_call_on_trial(core, run, write_skill):
+    write_skill("probe", executor("return 1"))
+    core.registry.set_trial("probe", True)
+    asked = []
+    run("probe", Frontend(approve=asked.append), name="a\u202eb")
+    assert asked[0].lines == ['name: "a\\u202eb"']

@@ -28,11 +28,9 @@ def receipt(core: Core, call: Call, context: Json, say: Phrases) -> str:
         return say(call.status, skill=call.skill, reason=error.get("message", ""))
     data, skill = call.envelope.data, core.registry.snapshot.skills.get(call.skill)
     if skill and skill.manifest.reply:
-        declared = {name: context.get(name) for name in ("language", *skill.manifest.context)}
-        values = {"data": data, **call.arguments, **call.data, "context": declared}
         # If the template fails, the result itself is still good, and the generic wording shows it.
         with suppress(SkillError):
-            return templates.reply(core.runner, skill, values).strip()
+            return templates.reply(core.runner, skill, templates.values_of(skill, call, context)).strip()
     text = text_of(data) if data is not None else ""
     return text[:_GENERIC_CHARS] + ("…" if len(text) > _GENERIC_CHARS else "") or say(
         "finished", skill=call.skill

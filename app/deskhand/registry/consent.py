@@ -91,7 +91,7 @@ def in_words(asked: Json, say: Say = str.format) -> list[str]:
 
 
 def visible(line: str) -> str:
-    """A line break or a direction mark in a manifest could make a question say something else."""
+    """A line break or a direction mark in a manifest or a name could make a question say something else."""
     return "".join(c if c.isprintable() else ascii(c)[1:-1] for c in line)
 
 

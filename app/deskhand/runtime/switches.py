@@ -4,6 +4,7 @@ import json
 
 from deskhand.calls import Call
 from deskhand.events import Approval
+from deskhand.registry.consent import visible
 from deskhand.registry.manifest import Skill
 from deskhand.registry.registry import Registry, Snapshot
 from deskhand.registry.workflows import dependencies
@@ -32,6 +33,6 @@ def require_runnable(registry: Registry, snapshot: Snapshot, skill: Skill) -> No
 def confirm_trial(call: Call, scope: Scope) -> None:
     """A skill on trial asks before each call."""
     lines = [f"{name}: {json.dumps(value, ensure_ascii=False)}" for name, value in call.arguments.items()]
-    if not scope.front.approve(Approval(f"Run {call.skill}? It is on trial.", lines)):
+    if not scope.front.approve(Approval(f"Run {call.skill}? It is on trial.", list(map(visible, lines)))):
         scope.front.raise_if_cancelled()
         raise Denied("not_approved", f"{call.skill} is on trial, and this call was not approved.")

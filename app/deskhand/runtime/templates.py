@@ -2,6 +2,7 @@
 
 from pathlib import Path
 
+from deskhand.calls import Call
 from deskhand.registry.manifest import Manifest, Skill
 from deskhand.runtime.exchange import data_of
 from deskhand.runtime.runner import Runner
@@ -14,6 +15,13 @@ _RENDERER = Skill(
     Path(__file__).parent / "renderer",
     "builtin",
 )
+
+
+def values_of(skill: Skill, call: Call, context: Json) -> Json:
+    """What the `reply` of a call that succeeded may name."""
+    assert call.envelope
+    declared = {name: context.get(name) for name in ("language", *skill.manifest.context)}
+    return {"data": call.envelope.data, **call.arguments, **call.data, "context": declared}
 
 
 def reply(runner: Runner, skill: Skill, values: Json) -> str:

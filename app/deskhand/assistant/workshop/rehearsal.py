@@ -74,9 +74,7 @@ def _reply(runner: Runner, skill: Skill, call: Call, known: Json) -> str:
     assert call.envelope
     if not skill.manifest.reply:
         return text_of(call.envelope.data)
-    declared = {name: known.get(name) for name in ("language", *skill.manifest.context)}
-    values = {"data": call.envelope.data, **call.arguments, **call.data, "context": declared}
-    return templates.reply(runner, skill, values).strip()
+    return templates.reply(runner, skill, templates.values_of(skill, call, known)).strip()
 
 
 def _services(core: Core, case: Case, throwaway: Database) -> dict[str, Service]:
@@ -109,4 +107,4 @@ def _http(core: Core, case: Case, caller: Caller, asked: Json) -> Json:
 def _planned_changes(core: Core, caller: Caller, asked: Json) -> list[Json]:
     caller.require("file_changes")
     changes = Planner(caller, core.settings.output_folder, parse(Proposal, asked).operations).changes()
-    return [{"op": c.op, "source": str(c.source), "path": c.target and str(c.target)} for c in changes]
+    return [change.as_json() for change in changes]

@@ -1,6 +1,5 @@
 """The two ways to a server, as transports for the SDK's client."""
 
-import ssl
 from collections.abc import AsyncIterator, Callable, Mapping
 from contextlib import asynccontextmanager, suppress
 from typing import Any
@@ -8,7 +7,6 @@ from typing import Any
 import anyio
 import httpx
 import httpx2
-import truststore
 from mcp.client.streamable_http import streamable_http_client
 from mcp.shared.message import SessionMessage
 from mcp.types import jsonrpc_message_adapter
@@ -82,7 +80,7 @@ async def over_http(
         httpx2.AsyncClient(
             headers=dict(headers),
             timeout=httpx2.Timeout(network.SILENCE, read=None),
-            verify=truststore.SSLContext(ssl.PROTOCOL_TLS_CLIENT),
+            verify=network.certificates(httpx.URL(url).scheme),
             proxy=network.proxy_for(httpx.URL(url)),
             trust_env=False,
             event_hooks={"request": [sending], "response": [answered]},

@@ -3,18 +3,14 @@
 from collections.abc import Iterable
 
 from deskhand.events import Approval
+from deskhand.registry.consent import visible
 from deskhand.runtime.scope import Caller
 from deskhand.sdk import Denied
 
 
-def _visible(line: str) -> str:
-    """A line break or a direction mark in a name could make the preview say something else."""
-    return "".join(letter if letter.isprintable() else ascii(letter)[1:-1] for letter in line)
-
-
 def confirm(caller: Caller, english: str, chinese: str, lines: Iterable[str]) -> None:
     front, in_chinese = caller.scope.front, caller.scope.context.get("language") == "zh"
-    approved = front.approve(Approval(chinese if in_chinese else english, [_visible(line) for line in lines]))
+    approved = front.approve(Approval(chinese if in_chinese else english, list(map(visible, lines))))
     front.raise_if_cancelled()
     if not approved:
         raise Denied(

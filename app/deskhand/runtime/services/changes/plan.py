@@ -15,7 +15,7 @@ from deskhand.runtime.grants import may_read
 from deskhand.runtime.scope import Caller
 from deskhand.runtime.services.asked import Asked
 from deskhand.runtime.services.changes import places
-from deskhand.sdk import Denied, SkillError
+from deskhand.sdk import Denied, Json, SkillError
 from deskhand.sdk.changes import split_name
 
 MOST_OPERATIONS = 20_000
@@ -42,6 +42,9 @@ class Change:
     source: Path
     target: Path | None = None
     """None for the trash."""
+
+    def as_json(self) -> Json:
+        return {"op": self.op, "source": str(self.source), "path": self.target and str(self.target)}
 
 
 class Planner:

@@ -55,7 +55,7 @@ class Changes:
             batch.commit()
         caller.meta["changed"] = True
         caller.meta.setdefault("made", []).extend(str(change.target) for change in changes if change.target)
-        return [{"op": c.op, "source": str(c.source), "path": c.target and str(c.target)} for c in changes]
+        return [change.as_json() for change in changes]
 
     def can_undo(self, request: str | None = None) -> bool:
         return bool(self._done(request))
