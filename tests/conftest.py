@@ -8,6 +8,7 @@ from deskhand import paths
 from deskhand.assistant import context
 from deskhand.assistant.core import Core
 from deskhand.events import Frontend
+from deskhand.routing.caches import Shelf
 from deskhand.runtime.scope import Scope
 
 os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
@@ -44,6 +45,13 @@ def real_model(request, home, monkeypatch):
     if mark := request.node.get_closest_marker("model"):
         monkeypatch.setenv("DESKHAND_CACHE", str(MODEL_CACHE))
         monkeypatch.setenv("DESKHAND_MODEL", mark.args[0] if mark.args else TEST_MODEL)
+        # What an earlier run prepared would change how close calls are decided, so each test starts without.
+        for module in ("drafting", "judge", "probe"):
+            monkeypatch.setattr(f"deskhand.routing.{module}.Shelf", own_shelf)
+
+
+def own_shelf(name, limit, private=True):
+    return Shelf(name, limit, private=True)
 
 
 @pytest.fixture

@@ -5,15 +5,16 @@ import re
 import runpy
 import shlex
 import threading
-from datetime import date, datetime, time, timedelta
 from pathlib import Path
 
 import pytest
 
+from deskhand.assistant import context
 from deskhand.assistant.assistant import Assistant
 from deskhand.cli.main import main
 from deskhand.registry.manifest import CONTEXT_FIELDS, Manifest
 from tests.support.callers import answering, files_holding
+from tests.support.filling import MONDAY
 from tests.support.keyring import fake_keyring
 from tests.support.web import open_meteo, serving
 
@@ -58,7 +59,7 @@ def test_the_first_skill(follow):
 
 @pytest.mark.model
 def test_outing_advice(core, follow):
-    with serving(open_meteo(date.today())) as weather:
+    with serving(open_meteo()) as weather:
         core.settings.set("weather.url", weather.url)
         outcome, _ = follow("Example: outing advice")
     assert [call.skill for call in outcome.calls] == ["advise_outing"]
@@ -69,6 +70,8 @@ def test_outing_advice(core, follow):
 @pytest.mark.model
 def test_booking_a_room(follow, run, home, monkeypatch):
     fake_keyring(monkeypatch)
+    gather = context.gather
+    monkeypatch.setattr(context, "gather", lambda *given: gather(*given) | MONDAY)
     with runpy.run_path(DOCS / "room_service.py")["Service"](0) as service:
         threading.Thread(target=service.serve_forever, args=[0.01], daemon=True).start()
         outcome, asked = follow("Example: booking a meeting room", service.server_port)
@@ -76,9 +79,7 @@ def test_booking_a_room(follow, run, home, monkeypatch):
         [booking] = service.bookings
         again = run("book_room", size="large", start=booking["start"])
         service.shutdown()
-    start = datetime.fromisoformat(booking["start"])
-    assert (booking["room"], start.time()) == ("Cedar", time(15))
-    assert start.date() == (datetime.fromtimestamp(outcome.calls[0].started) + timedelta(days=1)).date()
+    assert (booking["room"], booking["start"]) == ("Cedar", "2027-01-05T15:00:00+08:00")
     assert (again.data["booked"], len(service.bookings)) == (False, 1)
     assert files_holding("sample-key", home) == []
 
