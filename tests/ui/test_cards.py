@@ -150,3 +150,15 @@ def test_wrong_skill_runs_the_one_picked(user, write_skill):
 )
 def test_a_receipt_loses_only_what_its_card_shows(data, receipt, left):
     assert without_repeats(receipt, [Call("any", {}, "r", envelope=Envelope("ok", data))]) == left
+
+
+@pytest.mark.parametrize(
+    ("text", "shown"),
+    [
+        ("Plan: `own_skill` → `set_reminder`\n\n`a_b`", "Plan: Own skill → Set reminder\na_b"),
+        ("Renamed `old_name` → `new_name`", "Renamed old_name → new_name"),
+    ],
+)
+def test_a_plan_names_its_skills_by_their_titles(user, text, shown):
+    user.exchange("do both", text, {"answer": 1})
+    user.see(shown, user.pane)

@@ -1,5 +1,5 @@
 from PySide6.QtCore import QTimer
-from PySide6.QtWidgets import QProgressBar
+from PySide6.QtWidgets import QApplication, QProgressBar
 
 from deskhand.events import Approval
 
@@ -13,6 +13,7 @@ def test_no_timer_runs_once_a_reply_has_ended(user):
     user.run("calculate", expression="2 + 2")
     user.wait_for_reply()
     user.wait(lambda: user.logged and not ticking(user))
+    assert QApplication.cursorFlashTime() == 0
 
 
 def test_the_folders_page_stops_asking_while_the_user_is_elsewhere(user, tmp_path):

@@ -11,6 +11,7 @@ from PySide6.QtWidgets import (
 from deskhand.assistant.assistant import Assistant
 from deskhand.engine.engine import Engine
 from deskhand.engine.interface import ModelState
+from deskhand.events import Progress
 from deskhand.sdk import SkillError
 from deskhand.ui.kit.table import Table
 from deskhand.ui.welcome import Welcome
@@ -170,3 +171,12 @@ def test_every_control_has_an_accessible_name(user):
                 if c.isVisible() and c.focusPolicy() & Qt.FocusPolicy.TabFocus
             ]
             assert [control for control in reachable if not control.accessibleName()] == []
+
+
+def test_the_preparation_sign_takes_the_place_of_the_models_name(user):
+    header = user.window.header
+    user.see("No model", header)
+    user.session.preparing.emit(Progress("Reading", 3, 10))
+    assert "Preparing skills 30%" in words_of(header) and "No model" not in words_of(header)
+    user.session.preparing.emit(None)
+    assert "No model" in words_of(header)

@@ -28,6 +28,8 @@ def application() -> QApplication:
     font = app.font()
     font.setPointSizeF(max(10, font.pointSizeF()))
     app.setFont(font)
+    # A blinking cursor would wake the process twice a second, all day.
+    app.styleHints().setCursorFlashTime(0)
     keep_responsive()
     return app
 

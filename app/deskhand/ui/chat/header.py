@@ -8,7 +8,7 @@ from deskhand.ui.session import Session
 
 
 class Signs(Panel):
-    """The model in use, whether Deskhand is offline, and whether text leaves this computer."""
+    """The model or its preparation, whether Deskhand is offline, and whether text leaves this computer."""
 
     def __init__(self, session: Session) -> None:
         self._session = session
@@ -17,10 +17,16 @@ class Signs(Panel):
             label(tr("Offline"), "badge"),
             label("", "alert"),
         )
-        super().__init__("", row(self.model, self.offline, self.remote))
+        self._preparing = label("", "badge")
+        self._preparing.setToolTip(
+            tip(tr("Done once, while you ask nothing. It makes choosing skills more accurate."))
+        )
+        self._preparing.hide()
+        super().__init__("", row(self._preparing, self.model, self.offline, self.remote))
         self.setMaximumHeight(22)
         for signal in (session.model_changed, session.settings_changed, session.store_changed):
             signal.connect(self._refresh)
+        session.preparing.connect(self._show_preparation)
         self._refresh()
 
     def _refresh(self) -> None:
@@ -33,7 +39,14 @@ class Signs(Panel):
         host = self._session.remote_host or ""
         self.remote.setText(tr("Text goes to {host}", host=shorten(host, 32)))
         self.remote.setVisible(bool(host))
-        self.model.setVisible(not host)
+        # A narrow window has no room for the name beside either.
+        self.model.setVisible(not host and self._preparing.isHidden())
+
+    def _show_preparation(self, progress: Progress | None) -> None:
+        share = f" {progress.done / progress.total:.0%}" if progress and progress.total else ""
+        self._preparing.setText(tr("Preparing skills") + share)
+        self._preparing.setVisible(progress is not None)
+        self._refresh()
 
 
 class Header(Panel):
@@ -41,17 +54,5 @@ class Header(Panel):
         self.title, self.signs = Elided("", "strong"), Signs(session)
         self.more = tool("more", tr("Chat actions"), chat_menu)
         log = tool("panel", tr("Show or hide the call log"), toggle_log)
-        self._preparing = label("", "badge")
-        self._preparing.setToolTip(
-            tip(tr("Done once, while you ask nothing. It makes choosing skills more accurate."))
-        )
-        self._preparing.setMaximumHeight(22)
-        self._preparing.hide()
-        parts = self.title, self._preparing, self.signs, self.more, log
+        parts = self.title, self.signs, self.more, log
         super().__init__("header", row(*parts, gap=6, margins=(24, 9, 12, 9)))
-        session.preparing.connect(self._show_preparation)
-
-    def _show_preparation(self, progress: Progress | None) -> None:
-        share = f" {progress.done / progress.total:.0%}" if progress and progress.total else ""
-        self._preparing.setText(tr("Preparing skills") + share)
-        self._preparing.setVisible(progress is not None)
