@@ -23,3 +23,10 @@ def opened(monkeypatch):
     urls = []
     monkeypatch.setattr(QDesktopServices, "openUrl", urls.append)
     return urls
+
+
+@pytest.fixture(autouse=True)
+def unprepared_model(request, monkeypatch):
+    """Preparation in idle time would change how close calls are decided, partway through a test."""
+    if request.node.get_closest_marker("model"):
+        monkeypatch.setattr("deskhand.assistant.upkeep.prepare", lambda *arguments: None)

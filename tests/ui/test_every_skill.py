@@ -75,7 +75,7 @@ def requests(site):
         ("list_reminders", "what reminders do I have?", "", "water the plants"),
         ("save_note", "remember that my gate code is 5521", "", "5521"),
         ("search_notes", "search my notes for the gate code", "", "5521"),
-        ("fetch_webpage", f"read {site}/tides", "", "follow the moon"),
+        ("fetch_webpage", f"fetch the page {site}/tides", "", "follow the moon"),
         ("search_web", "search the web for tidal power", "", ResultsCard),
         ("download_file", f"download {site}/a.zip", "", "a.zip"),
         ("call_api", f"send a GET request to {site}/v1/items", "", '"stock": 12'),
