@@ -328,3 +328,8 @@ def test_empty_cells_that_may_belong_to_the_label_above_are_asked_about(ask, ref
 def test_amounts_are_never_filled_down(ask, tmp_path):
     (path := tmp_path / "bank.csv").write_text("debit,payee,credit\n10,Ax,\n,Bx,5\n30,Cx,\n,Dx,7\n")
     assert ask(path, "total debit")["rows"] == [[40]]
+
+
+def test_a_statements_salary_is_some_of_its_rows(ask, tmp_path):
+    (path := tmp_path / "bank.csv").write_text("payee,amount\nACME SALARY,2000\nTesco,-30\nAldi,-20\n")
+    assert ask(path, "how much salary did I get")["rows"] == [[2000]]

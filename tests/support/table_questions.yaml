@@ -103,6 +103,111 @@ orders:
     average profit:
     total amount by salesperson:
     how many orders were refunded in March:
+timesheet:
+  rows: 120
+  columns:
+    Date: {days: [2025-04-01, 2025-06-30]}
+    Employee: [Max Ruiz, Will Young, May Chen, Tom Lee]
+    Hours: [1, 2.5, 4, 7.5, 8]
+    Noise: {whole: [30, 90]}
+    Time: ["1:30:00", "0:45:00"]
+  plain:
+    how many hours did May work: select sum(Hours) from t where Employee = 'May Chen'
+    how many hours did max work: select sum(Hours) from t where Employee = 'Max Ruiz'
+    how many hours did Will log in May: select sum(Hours) from t where Employee = 'Will Young' and month(Date) = 5
+    total hours for Tom and May: select sum(Hours) from t where Employee in ('Tom Lee', 'May Chen')
+    total hours for April and May: select sum(Hours) from t where month(Date) < 6
+    how many hours did Tom and Will each work: select sum(Hours) from t where Employee in ('Tom Lee', 'Will Young') group by Employee
+    average hours per month: select sum(Hours) / 3 from t
+    average noise per month: select avg(Noise) from t group by month(Date)
+    how many days had noise over 80: select count(distinct Date) from t where Noise > 80
+    average hours by month: select avg(Hours) from t group by month(Date)
+    how many hours does Tom work a month: select sum(Hours) from t where Employee = 'Tom Lee' group by month(Date)
+    max hours in a day: select sum(Hours) from t group by Date qualify rank() over (order by sum(Hours) desc) = 1
+    who worked more than 140 hours: select Employee from t group by 1 having sum(Hours) > 140
+    who worked less than 140 hours: select Employee from t group by 1 having sum(Hours) < 140
+    how many days had more than 7 hours: select count(*) from (select 1 from t group by Date having sum(Hours) > 7)
+    top 2 people by hours: select Employee, sum(Hours) from t group by 1 order by 2 desc limit 2
+    how many times did Tom work: select count(*) from t where Employee = 'Tom Lee'
+    total entries by employee: select Employee, count(*) from t group by 1
+    average entries per month: select 40
+    latest hours: select Hours from t where Date = (select max(Date) from t)
+    total time:
+    hours in the first 2 months:
+    total hours between 1 and 15 May:
+    sum of the 5 highest hours:
+shop:
+  rows: 90
+  columns:
+    Order: {whole: [1001, 1040]}
+    Product: [Mug, Poster, Shirt]
+    Qty: {whole: [1, 4]}
+    Unit Price: [9, 20]
+    Discount: [0, 0, 2]
+    Shipping: [0, 5]
+    Total: {money: [5, 60]}
+  plain:
+    how many units did we sell: select sum(Qty) from t
+    average order value: select sum(Total) / count(distinct "Order") from t
+    average quantity per order: select sum(Qty) / count(distinct "Order") from t
+    how many orders over $50: select count(*) from (select 1 from t group by "Order" having sum(Total) > 50)
+    how many orders had more than 3 items: select count(*) from (select 1 from t group by "Order" having sum(Qty) > 3)
+    how many orders had a discount: select count(distinct "Order") from t where Discount > 0
+    how many orders have shipping and discount: select count(distinct "Order") from t where Discount > 0 and Shipping > 0
+    which products cost more than 10: select distinct Product from t where "Unit Price" > 10
+    how many orders had no discount:
+    average order value by product:
+flats:
+  rows: 30
+  columns:
+    Unit: {serial: 101}
+    Bedrooms: {whole: [0, 3]}
+    Sq Ft: {whole: [400, 1400]}
+    Price: {whole: [900, 3000]}
+    Condition: [Good, Fair]
+    Vacated: [2025-01-05, 2025-02-07, ""]
+  plain:
+    how many 2 bedroom units are there: select count(*) from t where Bedrooms = 2
+    how many units have 2 or 3 bedrooms: select count(*) from t where Bedrooms > 1
+    how many units are over 800 sq ft and under $2000: select count(*) from t where "Sq Ft" > 800 and Price < 2000
+    how many units have a price between 1 and 2k: select count(*) from t where Price between 1000 and 2000
+    how many units were vacated: select count(Vacated) from t
+    price of the unit with the highest sq ft: select Price from t order by "Sq Ft" desc limit 1
+    average price per sq ft:
+    highest condition:
+donors:
+  rows: 40
+  columns:
+    Name: [Ada Roth, Ben Hill, Cy Park, Di Best]
+    Gift Amount: [10, 25, 500, 1500]
+  plain:
+    how many donors: select 4
+    top 2 donors: select Name, sum("Gift Amount") from t group by 1 order by 2 desc limit 2
+    how many people gave more than once: select 4
+报销:
+  rows: 60
+  columns:
+    日期: {days: [2025-01-01, 2025-06-30]}
+    报销人: [王伟, 李娜, 张敏, 刘洋]
+    部门: [市场部, 研发部]
+    金额（万元）: {whole: [1, 90]}
+    补贴: [0, 0, 200]
+    收支: [收入, 支出]
+    审批状态: [已通过, 待审批]
+    备注: ["", "", 补发票]
+  plain:
+    金额超过50万的有几条: select count(*) from t where "金额（万元）" > 50
+    金额在3到8万的有几条: select count(*) from t where "金额（万元）" between 3 and 8
+    金额或补贴大于80的有几条: select count(*) from t where "金额（万元）" > 80 or 补贴 > 80
+    有备注的有几条: select count(备注) from t
+    有补贴的有几条: select count(*) from t where 补贴 > 0
+    王伟和李娜各有几条: select count(*) from t where 报销人 in ('王伟', '李娜') group by 报销人
+    补贴前两名的人: select 报销人, sum(补贴) from t group by 1 order by 2 desc, 1 limit 2
+    总补贴超过1000的部门: select 部门 from t group by 1 having sum(补贴) > 1000
+    人均补贴: select sum(补贴) / 4 from t
+    总金额: select 收支, sum("金额（万元）") from t group by 1
+    还没审批的有几条:
+    前三个月的补贴:
 staff:
   rows: 12
   columns:
@@ -119,6 +224,7 @@ staff:
     How many employees work in Sales?: select count(*) from t where Department = 'Sales'
     how many people are in IT: select count(*) from t where Department = 'IT'
     who earns the most: select Name from t order by annual_salary desc limit 1
+    salary of the oldest: select annual_salary from t order by Age desc limit 1
     who is the oldest: select Name from t order by Age desc limit 1
     what is the highest salary: select max(annual_salary) from t
     highest salary in each department: select Department, max(annual_salary) from t group by 1
@@ -168,6 +274,8 @@ bank:
     how much did ACME pay me: select 4200
     biggest purchase: select -950
     how many expenses: select 6
+    how many transactions over 60: select 4
+    what did I spend the most on: select 'Rent'
     income and spending:
     how much did I spend on holidays:
 stock:

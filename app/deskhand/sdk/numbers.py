@@ -10,8 +10,8 @@ _TENS = "twenty thirty forty fifty sixty seventy eighty ninety"
 _WORDS = {word: value for value, word in enumerate(f"{_UNITS} {_TEENS}".split())} | {
     word: 20 + 10 * index for index, word in enumerate(_TENS.split())
 }
-_SCALES = {"hundred": 100, "thousand": 10**3, "million": 10**6, "billion": 10**9, "trillion": 10**12}
-_SCALES |= {"十": 10, "百": 100, "千": 10**3, "万": 10**4, "亿": 10**8}
+SCALES = {"hundred": 100, "thousand": 10**3, "million": 10**6, "billion": 10**9, "trillion": 10**12}
+SCALES |= {"十": 10, "百": 100, "千": 10**3, "万": 10**4, "亿": 10**8}
 _HAN_DIGITS = str.maketrans("〇零一二两三四五六七八九", "001223456789")
 
 _FIGURE = r"\d+(?:\.\d+)?"
@@ -56,13 +56,13 @@ def _total(parts: list[str]) -> Decimal:
     """Add up figures and the scales after them: a scale multiplies all smaller terms before it."""
     terms: list[Decimal] = []
     for part in parts:
-        if part not in _SCALES:
+        if part not in SCALES:
             terms.append(Decimal(part))
             continue
         group = []
-        while terms and terms[-1] < _SCALES[part]:
+        while terms and terms[-1] < SCALES[part]:
             group.append(terms.pop())
-        terms.append((sum(group) or Decimal(1)) * _SCALES[part])
+        terms.append((sum(group) or Decimal(1)) * SCALES[part])
     return sum(terms, Decimal(0))
 
 
@@ -86,11 +86,11 @@ def _chinese(run: str) -> str:
         return run
     run = run.translate(_HAN_DIGITS)
     parts = re.findall(f"{_FIGURE}|.", run)
-    if len(parts) == 1 and parts[0] not in _SCALES:
+    if len(parts) == 1 and parts[0] not in SCALES:
         return run
     # In speech the last multiplier is dropped: 三万五 is 35,000.
     if len(parts) > 2 and re.fullmatch(r"\d", parts[-1]):
-        parts[-1] = str(int(parts[-1]) * _SCALES[parts[-2]] // 10)
+        parts[-1] = str(int(parts[-1]) * SCALES[parts[-2]] // 10)
     return plain(_total(parts))
 
 

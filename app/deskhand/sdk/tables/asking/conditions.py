@@ -1,5 +1,6 @@
 """Taking the conditions out of a row of marks."""
 
+import re
 from collections.abc import Callable, Iterator
 from dataclasses import replace
 from decimal import Decimal
@@ -10,7 +11,7 @@ from deskhand.sdk.tables.asking.fields import Field
 from deskhand.sdk.tables.asking.marks import RANKING, Mark, Row
 from deskhand.sdk.tables.asking.query import Condition
 from deskhand.sdk.tables.asking.reader import Reader
-from deskhand.sdk.tables.asking.words import WORDING, phrases, stems
+from deskhand.sdk.tables.asking.words import listed, stems
 
 
 class Conditions:
@@ -46,11 +47,7 @@ class Conditions:
             found.field for _, found in self.found[-1:] if found.field in mark.fields and mark.is_joined
         ]
         lead = stems(self._reader.question.partition(mark.text)[0])[-1:]
-        ends = (
-            [stems(word) for word in phrases(WORDING["columns"][lead[0]])]
-            if lead in (("from",), ("to",))
-            else [lead]
-        )
+        ends = listed(lead[0]) if lead in (("from",), ("to",)) else [lead]
         led = [column for column in mark.fields if column.words[:1] in ends]
         column = self._reader.one_of(named or earlier or led or mark.fields, mark)
         if self._row.is_range_end(mark) and column.is_sequence:
@@ -83,7 +80,8 @@ class Conditions:
     def _flag(self, mark: Mark) -> Iterator[Condition]:
         """A column that is a condition by itself: "paid", "without an email"."""
         row, column = self._row, mark.fields[0]
-        if len(mark.fields) > 1 or mark.source == "synonym" or row.before(mark, "by", "which"):
+        is_plain = len(mark.fields) == 1 or [field for field in mark.fields if field.is_measure] == [column]
+        if not is_plain or mark.source == "synonym" or row.before(mark, "by", "which"):
             return
         is_computed = column.kind == "number" and row.before(mark, "function", *RANKING).value not in (
             None,
@@ -92,10 +90,14 @@ class Conditions:
         if column.yes is not None and not is_computed:
             yield Condition.equal(column, [column.yes])
         elif column.kind != "number" and (negation := row.before(mark, "not")):
-            row.take(negation)
-            yield self._empty(column)
-        elif "owning" in mark.links and column.is_measure and not row.at(mark, 1):
+            # 没审批 names only a part of 审批状态, and may well mean one of its labels.
+            if mark.source != "part" or column.has(f"{column.sql} IS NULL"):
+                row.take(negation)
+                yield self._empty(column)
+        elif column.is_measure and self._is_had(mark):
             yield Condition.present(column)
+        elif column.kind == "date" and mark.text.endswith("ed") and not row.before(mark, *RANKING):
+            yield self._empty(column).negated()  # who closed the most tickets
         elif (
             "owning" in mark.links
             and not mark.is_record
@@ -103,6 +105,25 @@ class Conditions:
             and len(row.left_before(mark)) < 3
         ):
             yield self._empty(column).negated()
+
+    def _is_had(self, mark: Mark) -> bool:
+        """Whether a column of numbers only says which rows are meant: "orders with a discount"."""
+        row, after = self._row, self._row.at(mark, 1)
+        if "owning" in mark.links and (not after or "of" in after.links):
+            return True
+        before = row.at(mark, -1)
+        if mark.is_joined and before.is_measure and any(before is found for found, _ in self.found):
+            return True
+        earlier = [other for other in row.left_before(mark) if other.kind in ("function", "record", "column")]
+        is_counted = len(earlier) > 1 and earlier[0].value == "count" and earlier[-1].is_record
+        has_others = any(
+            other.kind in ("function", "by", *RANKING) for other in row.left if other not in earlier[:1]
+        )
+        is_listed = mark.is_joined or re.search("[,，]", self._reader.question)
+        return is_counted and not has_others and not is_listed and not self._is_compared(mark)
+
+    def _is_compared(self, mark: Mark) -> bool:
+        return bool(self.comparisons.having) or mark.fields[0] in self.comparisons.columns
 
     def _joined(self) -> list[Condition]:
         """Values of one column are alternatives. A "not" holds for the next one and its alternatives."""

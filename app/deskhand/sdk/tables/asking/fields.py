@@ -7,11 +7,14 @@ from typing import Any
 from duckdb import DuckDBPyConnection
 
 from deskhand.sdk.dates.phrase import MONTH
-from deskhand.sdk.tables.asking.words import WORDING, Key, holds, phrases, stems
+from deskhand.sdk.tables.asking.words import WORDING, Key, holds, listed, phrases, stems, tokens
 from deskhand.sdk.tables.columns import MAX_LABELS, Column
+from deskhand.sdk.tables.figures import CURRENCY
 from deskhand.sdk.tables.sql import identifier
 
-_KEYS, _LEVELS = ([stems(word) for word in phrases(WORDING["columns"][kind])] for kind in ("keys", "levels"))
+_KEYS, _LEVELS = listed("keys"), listed("levels")
+_NUMBERED = [tokens(word) for word in phrases(WORDING["columns"]["numbered"])]
+_NAMES = [stems(name) for name in ("name", "full name", "姓名", "名字")]
 _YES, _NO = (set(phrases(WORDING["columns"][answer])) for answer in ("yes", "no"))
 _STEP = re.compile(
     rf"(?i)(?:{MONTH}|(?:mon|tue|wed|thu|fri|sat|sun)(?:\w*day)?)[ \d'-]*|"
@@ -48,6 +51,8 @@ class Field:
     @cached_property
     def thing(self) -> Key | None:
         """What it identifies, if it does: the order in "Order ID"."""
+        if self.kind == "number" and tokens(self.name) in _NUMBERED and not self.column.problem:
+            return None if self.column.unit or self.has(f"{self.sql} % 1 <> 0") else self.words
         key = max((key for key in _KEYS if self.words[-len(key) :] == key), key=len, default=None)
         return self.words[: -len(key)] if key else None
 
@@ -61,6 +66,18 @@ class Field:
     @cached_property
     def unique(self) -> bool:
         return bool(self.fetch(f"count(DISTINCT {self.sql}) = count(*)")[0])
+
+    @cached_property
+    def label_words(self) -> set[str]:
+        return (
+            {word for label in self.labels for word in tokens(label[:200])} if self.kind == "text" else set()
+        )
+
+    @cached_property
+    def scale(self) -> int:
+        """What one of its figures counts: a million, under the heading "Revenue ($m)"."""
+        scales = WORDING["scales"].items()
+        return next((int(size) for size, pattern in scales if re.search(pattern, self.name.lower())), 1)
 
     @cached_property
     def yes(self) -> Any:
@@ -187,6 +204,30 @@ class Fields(list[Field]):
             if field.words not in (("gender",), ("color",), ("order",), ("quarter",))
         ]
         return self.called("name")[:1] or agents or [field for field in self.texts if field.unique][:1]
+
+    @property
+    def amounts(self) -> list[Field]:
+        """The columns that are known to add up. One such as Wind is summed only on request."""
+        kinds = ("money", "income", "spending", "profit", "quantity", "duration", "distance")
+        named = [*self.priced, *(field for kind in kinds for field in self.meaning(kind))]
+        named += [
+            field for field in self.measures if any(holds(field.words, word) for word in listed("amounts"))
+        ]
+        return [field for field in named if field.adds_up]
+
+    @property
+    def priced(self) -> list[Field]:
+        """The columns that are known to hold money."""
+        named = [
+            field for kind in ("money", "income", "spending", "price", "pay") for field in self.called(kind)
+        ]
+        return [f for f in self.measures if f in named or re.search(CURRENCY, f"{f.name} {f.column.unit}")]
+
+    @property
+    def recurring_names(self) -> list[Field]:
+        """The column called Name, if each name tends to have several rows."""
+        named = [field for field in self.texts if field.words in _NAMES][:1]
+        return [f for f in named if f.fetch(f"count(DISTINCT {f.sql}) < 0.75 * count({f.sql})")[0]]
 
     @property
     def usual(self) -> list[Field]:

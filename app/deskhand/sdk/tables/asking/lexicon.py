@@ -10,9 +10,10 @@ from decimal import Decimal
 from deskhand.sdk.numbers import NUMERAL, to_digits
 from deskhand.sdk.tables.asking.fields import SYNONYMS, Field, Fields
 from deskhand.sdk.tables.asking.marks import RANKING, Mark, Row
+from deskhand.sdk.tables.asking.namesakes import is_part_of_label
 from deskhand.sdk.tables.asking.periods import PERIOD
 from deskhand.sdk.tables.asking.query import Condition
-from deskhand.sdk.tables.asking.words import TOKEN, WORDING, Key, folded, phrases, stem, stems, tokens
+from deskhand.sdk.tables.asking.words import TOKEN, WORDING, Key, folded, listed, phrases, stem, stems, tokens
 from deskhand.sdk.tables.sql import literal
 
 _NUMBER = re.compile(rf"{NUMERAL}|(?:(?<!\w)-)?(?:\d{{1,3}}(?:,\d{{3}})+(?!\d)|\d+)(?:\.\d+)?(?:k(?![a-z]))?")
@@ -25,9 +26,9 @@ _ORDER = "name value period shorthand operator thing link record number part syn
 
 
 def _entries(section: str, source: str) -> Iterator[tuple[str, Mark]]:
-    for key, listed in WORDING[section].items():
+    for key, words in WORDING[section].items():
         kind, _, value = key.partition(" ")
-        yield from ((phrase, Mark(kind, value, source=source or kind)) for phrase in phrases(listed))
+        yield from ((phrase, Mark(kind, value, source=source or kind)) for phrase in phrases(words))
 
 
 class Lexicon:
@@ -40,8 +41,8 @@ class Lexicon:
                 self._exact[tokens(phrase)].append(mark)
             elif drawing:
                 self._exact[tokens(phrase)] = [mark]
-        for listed, longhands in WORDING["shorthand"].items():
-            for phrase in phrases(listed):
+        for words, longhands in WORDING["shorthand"].items():
+            for phrase in phrases(words):
                 self._exact[tokens(phrase)].append(Mark("shorthand", longhands, source="shorthand"))
         for phrase, mark in _entries("general", ""):
             self._stemmed[stems(phrase)].append(mark)
@@ -55,6 +56,12 @@ class Lexicon:
                     Mark("column" if found else "unknown", kind, found, source="synonym")
                 )
         self._add_columns()
+        if names := fields.recurring_names:
+            for key in listed("persons"):
+                self._stemmed[key] += [
+                    Mark("column", None, names, source="thing"),
+                    Mark("record", source="record"),
+                ]
         self._add_values(question)
 
     def _add_columns(self) -> None:
@@ -62,7 +69,7 @@ class Lexicon:
         for index, column in enumerate(self._fields):
             words = column.words
             letter = [stems(f"column {chr(97 + index)}"), stems(f"{chr(97 + index)}列")] if index < 26 else []
-            for key in {words, stems(column.name), *letter}:
+            for key in {words, stems(column.name), *letter} - {column.thing}:
                 named[key, "name"].append(column)
             named[column.thing or (), "thing"].append(column)
             runs = {words[a:b] for a in range(min(len(words), 12)) for b in range(a + 1, len(words) + 1)}
@@ -81,7 +88,7 @@ class Lexicon:
                 for label in column.labels or column.fetch(f"DISTINCT {column.sql}", quoted):
                     if len(label) < 200 and (column.kind == "text" or not re.search(r"\d", label)):
                         held[stems(label)][column].append(label)
-        sexes = [[stems(word) for word in phrases(listed)] for listed in WORDING["columns"]["sexes"]]
+        sexes = [[stems(word) for word in phrases(words)] for words in WORDING["columns"]["sexes"]]
         for column in (column for column in self._fields.texts if len(column.labels) <= 4):
             found = [[label for label in column.labels if stems(label) in words] for words in sexes]
             for words, labels in zip(sexes, found, strict=True):
@@ -141,6 +148,8 @@ class Lexicon:
             end = max((stop for stop, _ in options), default=token.end())
             readings = {mark.source: mark for stop, mark in reversed(options) if stop == end}
             marks = self._meant(readings, lower[:start], lower[start:end], lower[end:])
+            if len(marks) == 1 and is_part_of_label(self._fields, marks[0], line, start, end):
+                marks = [Mark("unknown")]
             yield from (
                 replace(mark, text=mark.text if mark.kind == "period" and mark.text else line[start:end])
                 for mark in marks
@@ -183,11 +192,14 @@ class Lexicon:
         # Beside a column that says "expense" or "income", that word is both a condition and the amount.
         if first.kind == "value" and first.fields[0].flows and synonym and synonym.fields:
             return [first, synonym]
+        if column := self._in_comparison(first, before, words, after):
+            return [column]
         # With a column called Gift, "how many gifts" are the rows that have one.
         is_plural = words.endswith("s") and first.is_measure and words not in first.fields[0].name.lower()
         if (
             is_plural
             and first.source != "synonym"
+            and not (synonym and synonym.value == "quantity" and synonym.fields)
             and before.endswith(("many ", "number of ", "count ", "count of "))
         ):
             return [Mark("record", source="record"), *_having_one(first.fields[0])]
@@ -202,6 +214,25 @@ class Lexicon:
         ):
             return [replace(synonym, source="part" if synonym.fields[0] in first.fields else "synonym")]
         return [first]
+
+    def _in_comparison(self, mark: Mark, before: str, words: str, after: str) -> Mark | None:
+        """In "more than 3 items" they are a quantity, and what "costs over 10" has that price."""
+        if (
+            mark.kind == "record"
+            and words == "items"
+            and re.search(r"(?:than|over|under|least) \d+ $", before)
+        ):
+            kind = "quantity"
+        elif (
+            mark.source == "synonym"
+            and words in ("cost", "costs")
+            and re.match(" (?:more|less|over|under)", after)
+        ):
+            kind = "price"
+        else:
+            return None
+        found = self._fields.called(kind)
+        return Mark("column", kind, found, source="synonym") if found else None
 
     def _instead_of_column(
         self, column: Mark, readings: dict[str, Mark], before: str, words: str, after: str

@@ -7,6 +7,7 @@ from typing import Any
 from deskhand.sdk.tables.asking.fields import Field
 
 RANKING = ("rank", "most", "end")
+NOUNS = ("column", "grain", "who", "record")
 
 
 @dataclass(eq=False)
@@ -75,7 +76,9 @@ class Row:
     def is_range_end(self, mark: Mark) -> bool:
         """As in "Monday to Friday", but not "compare Monday to Friday"."""
         before = self.at(mark, -1)
-        is_between = "and" in mark.links and "between" in before.links and before.kind == mark.kind
+        is_between = (
+            "and" in mark.links and "between" in before.links and before.kind in (mark.kind, "number")
+        )
         return (mark.links[-1:] == ("range",) or is_between) and not self.compares
 
     def take_column(self, first: Mark, last: Mark, fits: Callable[[Field], bool]) -> list[Field]:

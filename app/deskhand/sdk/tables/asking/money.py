@@ -52,3 +52,19 @@ def by_currency(reader: Reader, query: Query, *, can_group: bool = True) -> Quer
                 raise reader.refusal("currencies", reader.say.listed(sorted(found)))
             query.groups.append(Group(column))
     return query
+
+
+def by_flow(reader: Reader, query: Query) -> Query:
+    """Where a column says which way each amount went, what came in is not added to what went out."""
+    used = {condition.field for condition in query.conditions} | {group.field for group in query.groups}
+    money = reader.fields.called("money")
+    is_summed = any(
+        m.function == "sum" and m.field in money and not m.field.is_ledger for m in query.measures if m.field
+    )
+    where = " AND ".join(["true", *(condition.sql for condition in query.conditions)])
+    for column in (text for text in reader.fields.texts if is_summed and text.flows and text not in used):
+        if column.fetch(f"count(DISTINCT {column.sql})", f"WHERE {where}")[0] > 1:
+            if query.direction or query.share or query.over or query.having:
+                raise reader.refusal("flows")
+            query.groups.append(Group(column))
+    return query

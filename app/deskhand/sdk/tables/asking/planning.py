@@ -10,15 +10,15 @@ from deskhand.sdk.tables.asking.measures import (
     measures_of,
     usual_measure,
 )
-from deskhand.sdk.tables.asking.money import by_currency, with_money_flow
+from deskhand.sdk.tables.asking.money import by_currency, by_flow, with_money_flow
 from deskhand.sdk.tables.asking.parts import Parts
 from deskhand.sdk.tables.asking.query import Group, Measure, Query
 from deskhand.sdk.tables.asking.ranking import rank
 from deskhand.sdk.tables.asking.reader import Reader
-from deskhand.sdk.tables.asking.words import holds, stems
+from deskhand.sdk.tables.asking.words import holds, listed, stems
 
 _PEOPLE = re.compile(r"(?i)\b(?:people|persons)\b|(?:多少|几)[个名位]?人|人数")
-
+_PER_HEAD = re.compile(r"(?i)\bper person\b|人均|每人平均")
 _SAID_OF_WHOLE = re.compile(r"(?:percent|%|share|proportion|fraction).* (?:is|are|was|were) (.*)")
 
 
@@ -47,7 +47,7 @@ def plan(reader: Reader, parts: Parts) -> Query:
         query.groups += compared_groups(parts, query.groups) if parts.has("apart") or is_choice else []
         _unranked(reader, parts, query)
     _refuse_all_or_any(reader, parts, query)
-    return by_currency(reader, with_money_flow(reader, query))
+    return by_flow(reader, by_currency(reader, with_money_flow(reader, query)))
 
 
 def _refuse_all_or_any(reader: Reader, parts: Parts, query: Query) -> None:
@@ -73,14 +73,31 @@ def _unranked(reader: Reader, parts: Parts, query: Query) -> None:
         _count(reader, parts, query)
     elif parts.functions:
         query.measures = measures_of(reader, parts, parts.functions, [])
+        if wholes := _wholes(reader, parts, query):
+            _mean_of_wholes(reader, wholes[0], query)
         # The customers in "the average age of customers" are the rows.
-        if parts.has("apart", "which", "list") or not parts.has("record"):
+        elif parts.has("apart", "which", "list") or not parts.has("record"):
             query.groups += [s for s in parts.subjects if parts.has("which", "list") or not s.field.unique]
     elif query.groups or parts.has("much", "apart", "spread"):
         _figures(reader, parts, query)
     else:
         _listing(reader, parts, query)
     _mean_of_totals(parts, query)
+
+
+def _wholes(reader: Reader, parts: Parts, query: Query) -> list[Group]:
+    """The orders in "the average order value" and the people in 人均, where each has several rows."""
+    if parts.functions != ["avg"] or not all(m.field and m.field.adds_up for m in query.measures):
+        return []
+    named = [s for s in parts.subjects if (s.field.thing or s.field.words) in listed("bills")]
+    named += [Group(column) for column in reader.fields.people if _PER_HEAD.search(reader.question)]
+    return [whole for whole in named if not whole.field.unique and whole not in query.groups]
+
+
+def _mean_of_wholes(reader: Reader, whole: Group, query: Query) -> None:
+    if query.groups or len(query.measures) > 1:
+        raise reader.refusal("beyond", reader.question)
+    query.groups, query.measures, query.over = [whole], [Measure("sum", query.measures[0].field)], "avg"
 
 
 def _count(reader: Reader, parts: Parts, query: Query) -> None:
@@ -179,13 +196,15 @@ def _duplicates(reader: Reader, parts: Parts, query: Query) -> None:
     columns = [subject.field for subject in parts.subjects] + parts.columns
     query.groups = [Group(column) for column in columns or reader.fields]
     query.measures, query.having = [Measure()], "> 1"
+    if "count" in parts.functions and parts.has("record") and parts.subjects:
+        query.over = "count"  # how many customers came more than once
 
 
 def _passing_groups(reader: Reader, parts: Parts, query: Query) -> None:
     """The customers with more than 3 orders, or how many there are."""
     functions = list(parts.functions)
-    if functions[:1] == ["count"] and (len(functions) > 1 or parts.numbers):
-        query.over = functions.pop(0)
+    if "count" in functions and (len(functions) > 1 or parts.numbers or parts.compared):
+        query.over = functions.pop(functions.index("count"))
     query.groups = query.groups or parts.subjects[:1]
     query.measures = measures_of(reader, parts, functions or ["sum"], [])
     if not query.groups or parts.ranks or parts.has("share") or len(query.measures) > 1:

@@ -1,5 +1,7 @@
 """Queries for the highest, the lowest, the top few, and a sorted list."""
 
+import re
+
 from deskhand.sdk.tables.asking.measures import compared_groups, implied_columns, measures_of
 from deskhand.sdk.tables.asking.parts import Parts
 from deskhand.sdk.tables.asking.query import Group, Measure, Query
@@ -32,7 +34,9 @@ def rank(reader: Reader, parts: Parts, query: Query) -> None:
     only_names = not parts.columns and not parts.functions
     if parts.ranks and not ranks:
         _ends(reader, parts, query)
-    elif only_names and dates and all(mark.kind == "rank" for mark in ranks):
+    elif parts.has("by date") and parts.functions:
+        raise reader.refusal("beyond", parts.ranks[0].text)
+    elif dates and (parts.has("by date") or (only_names and all(mark.kind == "rank" for mark in ranks))):
         query.sort, query.direction = dates[0], query.direction or "ASC"
         query.within, query.groups = query.groups, []
     elif only_names and parts.has("sort") and parts.has("which") and parts.subjects:
@@ -80,6 +84,9 @@ def _by_measure(reader: Reader, parts: Parts, query: Query) -> None:
     subjects = parts.subjects or compared_groups(parts, []) * parts.has("apart", "which")
     if not subjects and (parts.functions or parts.has("sort") or not parts.has("record")):
         subjects, query.groups = query.groups, []
+    if not subjects and re.search(r"(?i)(?:most|least) on\W*$", reader.question):
+        kinds = [column for column in reader.fields.texts if not column.unique and not column.flows]
+        subjects = [Group(reader.one_of(kinds))] if kinds else []
     query.within, query.groups = query.groups, []
     is_grouped = bool(subjects) and (bool(subjects[0].grain) or not subjects[0].field.unique)
     counts = not parts.columns and (

@@ -46,6 +46,11 @@ def phrases(listed: str) -> list[str]:
     return re.split(r",\s+", listed.strip())
 
 
+def listed(kind: str) -> list[Key]:
+    """The stems of each phrase in one of the lists under `columns`."""
+    return [stems(phrase) for phrase in phrases(WORDING["columns"][kind])]
+
+
 def holds(whole: Key, part: Key) -> bool:
     return any(whole[start : start + len(part)] == part for start in range(len(whole)))
 
