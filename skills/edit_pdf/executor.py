@@ -1,12 +1,13 @@
+from collections.abc import Iterator
 from contextlib import ExitStack
 from pathlib import Path
 
 import pikepdf
 
 from deskhand.sdk import Context, Json, SkillError, changes
-from deskhand.sdk.reading.faults import parsing
+from deskhand.sdk.reading.faults import locked, parsing
 
-from . import pages as editing
+from . import pages
 from .pictures import shrink_pictures
 
 _ANGLES = {"right": 90, "left": -90, "180": 180}
@@ -24,7 +25,7 @@ def run(args: Json, ctx: Context) -> Json:
         sources = [stack.enter_context(_open(path, args.get("password"))) for path in paths]
         # A copy of a protected file is protected too.
         protected = args.get("password") if any(pdf.is_encrypted for pdf in sources) else None
-        jobs = [(paths[0], editing.merge(sources))] if action == "merge" else zip(paths, sources, strict=True)
+        jobs = [(paths[0], _merge(sources))] if action == "merge" else zip(paths, sources, strict=True)
         for path, source in jobs:
             with parsing(path):
                 for label, pdf in _edit(source, args, ctx):
@@ -55,30 +56,30 @@ def _open(path: Path, password: str | None) -> pikepdf.Pdf:
                 return pikepdf.open(path, password=attempt)
             except pikepdf.PasswordError:
                 continue
-    message = f"That password does not open {path.name}." if password else f"{path.name} needs a password."
-    raise SkillError("password_required", message, "password")
+    raise locked(path, password)
 
 
-def _edit(pdf: pikepdf.Pdf, args: Json, ctx: Context) -> editing.Results:
+def _edit(pdf: pikepdf.Pdf, args: Json, ctx: Context) -> Iterator[tuple[str, pikepdf.Pdf]]:
+    """Each new file, with a word for its name."""
     action, wanted, count = args["action"], args.get("pages", ""), len(pdf.pages)
     if action == "split":
-        for part in editing.parts(wanted, count):
-            yield editing.label(part), editing.pick(pdf, part)
+        for part in pages.parts(wanted, count):
+            yield pages.label(part), _pick(pdf, part)
     elif action == "keep":
-        numbers = editing.select(wanted, count)
-        yield editing.label(numbers), editing.pick(pdf, numbers)
+        numbers = pages.select(wanted, count)
+        yield pages.label(numbers), _pick(pdf, numbers)
     elif action == "remove":
-        unwanted = set(editing.select(wanted, count))
+        unwanted = set(pages.select(wanted, count))
         if len(unwanted) == count:
             raise SkillError(
                 "invalid_argument", "That would leave no page.", "pages", "some of the pages", "1"
             )
         yield (
             "shortened",
-            editing.pick(pdf, [number for number in range(1, count + 1) if number not in unwanted]),
+            _pick(pdf, [number for number in range(1, count + 1) if number not in unwanted]),
         )
     elif action == "rotate":
-        for number in editing.select(wanted, count):
+        for number in pages.select(wanted, count):
             pdf.pages[number - 1].rotate(_ANGLES[args["turn"]], relative=True)
         yield "rotated", pdf
     elif action == "compress":
@@ -86,6 +87,21 @@ def _edit(pdf: pikepdf.Pdf, args: Json, ctx: Context) -> editing.Results:
         yield "compressed", pdf
     else:
         yield "merged", pdf
+
+
+def _pick(source: pikepdf.Pdf, numbers: list[int]) -> pikepdf.Pdf:
+    """A new file, since deleting a page from the old one leaves its content behind any link to it."""
+    result = pikepdf.new()
+    result.add_pages_from(source, [number - 1 for number in numbers])
+    result.remove_unreferenced_resources()
+    return result
+
+
+def _merge(sources: list[pikepdf.Pdf]) -> pikepdf.Pdf:
+    result = pikepdf.new()
+    for source in sources:
+        result.add_pages_from(source)
+    return result
 
 
 def _save(pdf: pikepdf.Pdf, file: Path, password: str | None) -> None:

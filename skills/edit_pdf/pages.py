@@ -1,21 +1,19 @@
-"""Choosing pages, and copying them to a new file."""
+"""Pages and parts of a file, as people name them."""
 
 import re
-from collections.abc import Iterator
 from itertools import pairwise
 
-import pikepdf
-
 from deskhand.sdk import SkillError
+from deskhand.sdk.choices import split_exception
 from deskhand.sdk.dates.phrase import normalize
 from deskhand.sdk.reading.selection import select_pages
 
-Results = Iterator[tuple[str, pikepdf.Pdf]]
-"""Each new file, with a word for its name."""
-
+_FROM_END = (
+    r"(?<!from )(?<!from the )\b(\d+(?:nd|rd|th)|second|next|third|fourth|fifth)[ -](?:to[ -]|from )?last"
+    r"|倒数第([\d一二三四五六七八九十]+)|penultimate"
+)
 # In order: a rule may rely on those before it.
 _SPOKEN = {
-    r"(?:second|next)[ -](?:to[ -])?last|倒数第[二2]": "penultimate",
     r"\b(?:the|pages?|pp?|only)\b\.?|[第页]": " ",
     r"second(?! half)": "2",
     r"最?后(?!半)": " last ",
@@ -28,24 +26,26 @@ _SPOKEN = {
 
 def _in_digits(wanted: str, count: int) -> str:
     """Page numbers for "first 3", "the last two pages", 第2页."""
-    text = wanted.lower()
+
+    def from_end(found: re.Match[str]) -> str:
+        place = re.search(r"\d+", normalize(found[1] or found[2] or ""))
+        return f" {max(0, count + 1 - (int(place[0]) if place else 2))} "
+
+    text = re.sub(_FROM_END, from_end, wanted.lower())
     for pattern, replacement in _SPOKEN.items():
         text = re.sub(pattern, replacement, text)
     half = (count + 1) // 2
     text = re.sub("first half|前半(?:部分)?", f"1-{half}", text)
     text = re.sub("(?:second|last) half|后半(?:部分)?", f"{half + 1}-", text)
     text = re.sub(r"(?<=\d)(?:st|nd|rd|th)\b", "", ",".join(map(normalize, text.split(","))))
-    text = re.sub(r"top(?: (\d+))?", lambda found: f"1-{found[1]}" if found[1] else "1", text)
-    return text.replace("penultimate", str(count - 1))
+    return re.sub(r"top(?: (\d+))?", lambda found: f"1-{found[1]}" if found[1] else "1", text)
 
 
 def select(wanted: str, count: int) -> list[int]:
-    wanted = re.sub(r"(?i)last(?: page)? but one", "penultimate", wanted)
-    if found := re.fullmatch(
-        r"(?i)(.*?)(?:\bbut(?: not)?\b|except(?: for)?|除了)(.+?)(?:[以之]外.*)?", wanted
-    ):
-        unwanted = set(select(found[2], count))
-        return _some([number for number in select(found[1], count) if number not in unwanted])
+    wanted, spared = split_exception(re.sub(r"(?i)last(?: page)? but one", "second last", wanted))
+    if spared:
+        unwanted = set(select(spared, count))
+        return _some([number for number in select(wanted, count) if number not in unwanted])
     if found := re.search("(?i)(odd|奇数|单数)|(every other)|\\beven\\b|偶数|双数", wanted):
         rest = re.sub(
             r"(?i)-?\b(?:all|numbered|starting|in|of)\b|所有|的", " ", wanted.replace(found[0], " ")
@@ -95,18 +95,3 @@ def label(numbers: list[int]) -> str:
         return f"page {numbers[0]}"
     consecutive = numbers == list(range(numbers[0], numbers[-1] + 1))
     return f"pages {numbers[0]}-{numbers[-1]}" if consecutive else f"{len(numbers)} pages"
-
-
-def pick(source: pikepdf.Pdf, numbers: list[int]) -> pikepdf.Pdf:
-    """A new file, since deleting a page from the old one leaves its content behind any link to it."""
-    result = pikepdf.new()
-    result.add_pages_from(source, [number - 1 for number in numbers])
-    result.remove_unreferenced_resources()
-    return result
-
-
-def merge(sources: list[pikepdf.Pdf]) -> pikepdf.Pdf:
-    result = pikepdf.new()
-    for source in sources:
-        result.add_pages_from(source)
-    return result

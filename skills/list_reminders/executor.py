@@ -2,6 +2,7 @@ from contextlib import suppress
 from datetime import datetime
 
 from deskhand.sdk import Context, Json, SkillError, dates
+from deskhand.sdk.choices import split_exception
 from deskhand.sdk.prose.keywords import keywords
 from deskhand.sdk.reminders import shown, upcoming
 
@@ -43,6 +44,10 @@ def _matching(reminders: list[Json], which: str, ctx: Context) -> list[Json]:
     """By its exact words, by its time, or else by all of the words given."""
     if exact := [one for one in reminders if one["about"].casefold() == which.casefold()]:
         return exact
+    wanted, spared = split_exception(which)
+    if spared and not _telling(wanted):
+        kept = _matching(reminders, spared, ctx)
+        return [one for one in reminders if kept and one not in kept]
     with suppress(SkillError):
         moment = dates.parse(which, dates.clock(ctx.context))
         shape = "%F %R" if moment.has_time else "%F"
@@ -50,8 +55,8 @@ def _matching(reminders: list[Json], which: str, ctx: Context) -> list[Json]:
             r for r in reminders if f"{datetime.fromisoformat(r['due']):{shape}}" == f"{moment.at:{shape}}"
         ]:
             return timed
-    wanted = _telling(which)
-    return [one for one in reminders if wanted <= set(keywords(f"{one['about']} {one['when']}"))]
+    words = _telling(which)
+    return [one for one in reminders if words <= set(keywords(f"{one['about']} {one['when']}"))]
 
 
 def _only(matching: list[Json], waiting: list[Json]) -> Json:

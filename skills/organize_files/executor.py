@@ -39,7 +39,9 @@ def run(args: Json, ctx: Context) -> Json:
 def _sources(args: Json) -> list[Path]:
     only, folder = args.get("only", ""), args.get("folder")
     if files := [file for file in dict.fromkeys(args.get("files", [])) if file != folder]:
-        return among(list(map(Path, files)), only)
+        if chosen := among(list(map(Path, files)), only):
+            return chosen
+        raise SkillError("not_found", f"No file matches {only}, so nothing was changed.", "only")
     if not folder:
         raise SkillError(
             "missing_argument", "Which files or folder? Attach them, or type the path.", "folder"

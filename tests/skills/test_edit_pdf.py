@@ -89,6 +89,13 @@ def test_pages_as_people_name_them():
     }
     named |= {"前三页": [1, 2, 3], "first and last": [1, 5], "the second page": [2], "pages 1 and 4": [1, 4]}
     named |= {"second to last": [4], "all but the last": [1, 2, 3, 4], "from page 4 on": [4, 5]}
+    named |= {
+        "2nd last": [4],
+        "third to last": [3],
+        "倒数第三页": [3],
+        "from the third to the last": [3, 4, 5],
+    }
+    named |= {"last 2": [4, 5], "last 9": [1, 2, 3, 4, 5], "除了第一页以外的所有页": [2, 3, 4, 5]}
     named |= {"2-4 except 3": [2, 4], "1-3 but not 2": [1, 3], "everything except 1": [2, 3, 4, 5]}
     named |= {
         "odd pages from 2 to 5": [3, 5],

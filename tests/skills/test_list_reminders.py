@@ -41,6 +41,12 @@ def test_cancelling_never_guesses(run, left):
     assert left() == []
 
 
+def test_an_exception_is_what_stays(run, left):
+    assert run("list_reminders", action="cancel", which="all but the vet").error["code"] == "not_found"
+    run("list_reminders", action="cancel", which="all but the dentist")
+    assert left() == ["call the dentist"]
+
+
 def test_snooze_takes_the_one_that_just_went_off(run, core, left):
     core.reminders.add("tea", time.time() - 5)
     core.reminders.due(time.time())

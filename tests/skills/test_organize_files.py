@@ -2,7 +2,8 @@ import pytest
 
 from deskhand.assistant.core import Core
 from deskhand.runtime.scope import Scope
-from skills.organize_files.selection import select
+from deskhand.sdk import SkillError
+from skills.organize_files.selection import among, select
 from tests.support.callers import answering
 
 NAMES = ["IMG_1.JPG", "Screenshot 2.png", "lease.pdf", "run.log", "发票.pdf"]
@@ -64,6 +65,20 @@ def test_tidying_sorts_by_kind_and_one_undo_restores_all(run, core, folder):
 )
 def test_files_are_picked_by_type_name_or_pattern(folder, only, numbers):
     assert [path.name for path in select(folder, only)] == [NAMES[number] for number in numbers]
+
+
+def test_what_is_to_be_spared_is_never_what_is_picked(tmp_path):
+    files = [tmp_path / name for name in ("2024 tax.pdf", "Golden.jpg", "myOld.txt")]
+    for file in files:
+        file.touch()
+    tax, golden, old = files
+    assert select(tmp_path, "everything except photos") == among(files, "not the photos") == [tax, old]
+    assert select(tmp_path, "除了照片和pdf以外的文件") == among(files, "all but tax and golden") == [old]
+    assert select(tmp_path, "2024 files") == [tax]
+    assert select(tmp_path, "these 3 files") == [tax, golden, old]
+    assert select(tmp_path, "old files") == [old]
+    with pytest.raises(SkillError, match="No file matches the lease"):
+        among(files, "except the lease")
 
 
 def test_renaming_keeps_suffixes_and_numbers_several(run, folder):

@@ -7,7 +7,7 @@ from pathlib import Path
 from deskhand.sdk.errors import SkillError
 from deskhand.sdk.reading.document import MAX_BYTES, within
 
-_COMPOUND_FILE = b"\xd0\xcf\x11\xe0"
+COMPOUND_FILE = b"\xd0\xcf\x11\xe0"
 
 
 def head(path: Path) -> bytes:
@@ -32,16 +32,23 @@ def parsing(path: Path) -> Iterator[None]:
     except (SkillError, MemoryError, ImportError):
         raise
     except PermissionError as error:
+        if error.filename not in (None, str(path)):  # Not the user's file, so not theirs to mend.
+            raise
         raise SkillError("unreadable", f"You have no permission to read {path.name}.", "path") from error
     except Exception as error:  # Parsers share no base class for bad input.
         raise explain(path) from error
+
+
+def locked(path: Path, password: str | None) -> SkillError:
+    message = f"That password does not open {path.name}." if password else f"{path.name} needs a password."
+    return SkillError("password_required", message, "password")
 
 
 def explain(path: Path) -> SkillError:
     import filetype
 
     start, claimed = head(path), path.suffix.lower().lstrip(".")
-    if start.startswith(_COMPOUND_FILE):
+    if start.startswith(COMPOUND_FILE):
         return SkillError(
             "unsupported_format",
             f"{path.name} is an Office file that has a password or is in the old binary format. "

@@ -9,8 +9,8 @@ from deskhand.sdk.reading.document import MAX_CHARACTERS, MAX_PAGES, Document, w
 from deskhand.sdk.reading.faults import head, parsing
 
 IMAGES = (".png", ".jpg", ".jpeg", ".tif", ".tiff", ".bmp", ".webp", ".gif")
-SPREADSHEETS = (".csv", ".tsv", ".xlsx", ".xlsm", ".xls", ".ods")
-TEXTS = (".txt", ".text", ".md", ".markdown", ".rst", ".tex", ".srt", ".vtt")
+SPREADSHEETS = (".csv", ".tsv", ".xlsx", ".xlsm", ".xlsb", ".xls", ".ods")
+_TEXTS = (".txt", ".text", ".md", ".markdown", ".rst", ".tex", ".srt", ".vtt")
 
 _READERS = {
     ".docx": "office.word",
@@ -21,7 +21,7 @@ _READERS = {
     ".eml": "plain.mail",
     **dict.fromkeys((".html", ".htm", ".xhtml"), "plain.web_page"),
     **dict.fromkeys(SPREADSHEETS, "plain.spreadsheet"),
-    **dict.fromkeys(TEXTS, "plain.text"),
+    **dict.fromkeys(_TEXTS, "plain.text"),
     **dict.fromkeys(IMAGES, "images.picture"),
 }
 

@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING, Any
 import pypdfium2 as pdfium
 from pypdfium2 import raw
 
-from deskhand.sdk.errors import SkillError
+from deskhand.sdk.reading.faults import locked
 
 if TYPE_CHECKING:
     from PIL.Image import Image
@@ -32,10 +32,7 @@ def open_pdf(path: Path, password: str | None = None) -> Any:
     except pdfium.PdfiumError as error:
         if error.err_code != raw.FPDF_ERR_PASSWORD:
             raise
-        message = (
-            f"That password does not open {path.name}." if password else f"{path.name} needs a password."
-        )
-        raise SkillError("password_required", message, "password") from error
+        raise locked(path, password) from error
     pdf.init_forms()
     return pdf
 
