@@ -1,4 +1,4 @@
-from datetime import datetime, timedelta
+from datetime import datetime
 from zoneinfo import ZoneInfo
 
 import pytest
@@ -151,7 +151,7 @@ def test_hours_are_elapsed_time_and_days_keep_the_clock_when_it_changes():
 
 
 def test_looking_back_takes_the_latest_occurrence():
-    assert dates.resolve("Friday", NOW, past=True).day == 28
+    assert dates.parse("Friday", NOW, past=True).at.day == 28
     assert not dates.parse("Friday", NOW).has_time
 
 
@@ -176,12 +176,10 @@ def test_a_phrase_gives_its_period(expected):
     assert found == dict.fromkeys(found, expected)
 
 
-def test_durations():
-    assert dates.duration("a quarter of an hour") == dates.duration("一刻钟") == timedelta(minutes=15)
-    assert dates.duration("2 minutes 30 seconds") == dates.duration("两分半") == timedelta(seconds=150)
-    assert dates.duration("thirty second") == timedelta(seconds=30)
-    with pytest.raises(SkillError, match="no fixed length"):
-        dates.duration("2 months")
+def test_lengths_of_time():
+    seconds = {"a quarter of an hour": 900, "一刻钟": 900, "2 minutes 30 seconds": 150, "两分半": 150}
+    seconds |= {"thirty second": 30}
+    assert {words: (dates.resolve(words, NOW) - NOW).total_seconds() for words in seconds} == seconds
 
 
 def test_describing():

@@ -48,6 +48,11 @@ def test_a_repeat_that_cannot_be_kept_is_refused(phrase):
         split_repeat(phrase)
 
 
+def test_a_daily_time_does_not_depend_on_when_it_is_set(core):
+    data = core.runner.run("set_reminder", {"when": "every day at 9"}, Scope(context=CONTEXT)).data
+    assert data["due"] == "2027-03-04T09:00:00+08:00"
+
+
 def test_the_time_is_required(run):
     assert run("set_reminder", text="vet").error["field"] == "when"
 

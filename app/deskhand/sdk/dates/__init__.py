@@ -1,4 +1,4 @@
-"""Dates, times, periods and durations as people say them, in English and Chinese.
+"""Dates, times and periods as people say them, in English and Chinese.
 
 A phrase is either understood to its last word or refused: a time that is silently wrong is the worst outcome.
 """
@@ -6,6 +6,5 @@ A phrase is either understood to its last word or refused: a time that is silent
 from deskhand.sdk.dates.display import describe
 from deskhand.sdk.dates.moments import Moment, clock, parse, resolve
 from deskhand.sdk.dates.periods import period
-from deskhand.sdk.dates.spans import duration
 
-__all__ = ["Moment", "clock", "describe", "duration", "parse", "period", "resolve"]
+__all__ = ["Moment", "clock", "describe", "parse", "period", "resolve"]

@@ -27,20 +27,25 @@ def clock(context: Json) -> datetime:
     return now.astimezone(ZoneInfo(context["timezone"])) if context.get("timezone") else now
 
 
-def resolve(text: str, now: datetime, *, field: str = "when", past: bool = False) -> datetime:
-    return parse(text, now, field=field, past=past).at
+def resolve(text: str, now: datetime, *, field: str = "when") -> datetime:
+    return parse(text, now, field=field).at
 
 
-def parse(text: str, now: datetime, *, field: str = "when", past: bool = False) -> Moment:
-    """What recurs ("Friday", "at 5") is its next occurrence or, with `past`, its latest."""
+def parse(
+    text: str, now: datetime, *, field: str = "when", past: bool = False, daily: bool = False
+) -> Moment:
+    """What recurs ("Friday", "at 5") is its next occurrence or, with `past`, its latest.
+
+    With `daily`, "at 9" is the morning even when the evening comes first.
+    """
     with refusing(text, field, "a date or time", "tomorrow at 9am"):
         if re.fullmatch(r"\d{4}-\d\d-\d\d[T ]\d\d:\d\d[\d:.]*(Z|[+-][\d:]+)?", text.strip()):
             at = datetime.fromisoformat(text.strip())
             return Moment(at.astimezone(now.tzinfo) if at.tzinfo else at.replace(tzinfo=now.tzinfo), True)
-        return read(normalize(text), now, past)
+        return read(normalize(text), now, past, daily)
 
 
-def read(normalized: str, now: datetime, past: bool) -> Moment:
+def read(normalized: str, now: datetime, past: bool, daily: bool = False) -> Moment:
     phrase = Phrase(re.sub(r"\b(\d+) min(?:ute)?s? (past|to) (?=\d)", r"\1 \2 ", normalized))
     span = take_span(phrase)
     sign = _take_direction(phrase) if span else 1
@@ -48,7 +53,7 @@ def read(normalized: str, now: datetime, past: bool) -> Moment:
     days = take_days(phrase, now.date())
     if days is None and span is None and (years := take_step(phrase, "year")) is not None:
         span = Span(months=12 * years)
-    times = take_time(phrase, day_named=days is not None)
+    times = take_time(phrase, day_named=daily or days is not None)[: 1 if daily else None]
     phrase.finish()
     if not (span or present or days or times):
         raise Unreadable

@@ -7,7 +7,7 @@ from fractions import Fraction
 
 from dateutil.relativedelta import relativedelta
 
-from deskhand.sdk.dates.phrase import Phrase, Unreadable, normalize, refusing
+from deskhand.sdk.dates.phrase import Phrase, Unreadable
 
 _SECONDS = {
     "seconds?|secs?|s|秒钟?": 1,
@@ -81,17 +81,3 @@ def take_span(phrase: Phrase) -> Span | None:
         return None
     days += months % 1 * 30
     return Span(int(months), int(days), float(seconds + days % 1 * 86400))
-
-
-def duration(text: str, *, field: str = "duration") -> timedelta:
-    """A fixed length of time, such as "an hour and a half" or 二十分钟."""
-    with refusing(text, field, "a length of time", "1 hour 30 minutes"):
-        phrase = Phrase(normalize(text))
-        span = take_span(phrase)
-        phrase.take(r"\b(?:another|more|later|from now)\b|[以之]?后|再?过|再")
-        phrase.finish()
-        if span is None:
-            raise Unreadable
-        if span.months:
-            raise Unreadable("months and years have no fixed length")
-        return timedelta(days=span.days, seconds=span.seconds)
