@@ -1,4 +1,3 @@
-from collections import Counter
 from pathlib import Path
 
 from deskhand.sdk import Context, Json, SkillError, changes, tables
@@ -6,6 +5,7 @@ from deskhand.sdk.reading import markup, office
 from deskhand.sdk.reading.faults import parsing
 from deskhand.sdk.reading.formats import is_pdf
 from deskhand.sdk.reading.selection import select_pages
+from deskhand.sdk.tables.layout import padded, unique
 
 from .table import Table, joined
 
@@ -49,13 +49,10 @@ def _find(path: Path, args: Json, ctx: Context) -> list[Table]:
 
 def _result(table: Table, number: int) -> Json:
     """Without empty rows and columns, and with a different name for each column."""
-    width = max(map(len, table.rows))
-    padded = [row + [""] * (width - len(row)) for row in table.rows if any(row)]
-    header, *rows = map(list, zip(*filter(any, zip(*padded, strict=True)), strict=True))
-    columns, seen = [], Counter[str]()
-    for position, name in enumerate(header, 1):
-        seen[name] += 1
-        columns.append(f"{name} {seen[name]}" if name and seen[name] > 1 else name or f"Column {position}")
+    filled = padded([row for row in table.rows if any(row)])
+    header, *rows = map(list, zip(*filter(any, zip(*filled, strict=True)), strict=True))
+    taken: set[str] = set()
+    columns = [unique(name or f"Column {position}", taken) for position, name in enumerate(header, 1)]
     span = "-".join(map(str, dict.fromkeys(table.pages[:1] + table.pages[-1:])))
     title = f"Table {number} (p. {span})" if span else f"Table {number}"
     return {"title": title, "pages": table.pages, "columns": columns, "rows": tables.typed(columns, rows)}

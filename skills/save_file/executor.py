@@ -7,6 +7,8 @@ from typing import Any
 
 from deskhand.sdk import Context, Json, SkillError, changes, tables
 from deskhand.sdk.kinds import KINDS
+from deskhand.sdk.reading.formats import SPREADSHEETS
+from deskhand.sdk.tables.layout import padded
 
 from . import shapes
 
@@ -24,8 +26,8 @@ def run(args: Json, ctx: Context) -> Json:
         raise SkillError("invalid_argument", f"{file} is a folder. Ask to copy it instead.", "file")
     if file and only_file and kind in (None, Path(file).suffix.lower()[1:]):
         return _keep(ctx, Path(shutil.copyfile(file, ctx.scratch / Path(file).name)), destination)
-    if file and only_file and kind != "txt" and Path(file).suffix.lower() in tables.SUFFIXES:
-        content, found = "", [shapes.padded(sheet.rows) for sheet in tables.read(Path(file))]
+    if file and only_file and kind != "txt" and Path(file).suffix.lower() in SPREADSHEETS:
+        content, found = "", [padded(sheet.rows) for sheet in tables.read(Path(file))]
     else:
         found = shapes.csv_tables(content)
     if not (found or content.strip()):

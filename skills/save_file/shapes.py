@@ -8,6 +8,8 @@ from itertools import groupby, pairwise
 from markdown_it import MarkdownIt
 from markdown_it.tree import SyntaxTreeNode
 
+from deskhand.sdk.tables.layout import padded
+
 Table = list[list[str]]
 
 csv.field_size_limit(2**30)
@@ -27,11 +29,6 @@ def cells_of(table: SyntaxTreeNode) -> Table:
         for row in table.walk()
         if row.type == "tr"
     ]
-
-
-def padded(rows: Table) -> Table:
-    width = max(map(len, rows))
-    return [row + [""] * (width - len(row)) for row in rows]
 
 
 def _delimited(text: str, delimiter: str) -> list[Table]:
@@ -59,7 +56,8 @@ def other_tables(text: str) -> list[Table]:
     """For a text that must become a table: Markdown's tables, delimited rows, or else a row for each line."""
     if marked := [cells_of(node) for node in parse_markdown(text).walk() if node.type == "table"]:
         return marked
-    for delimiter in "\t|;,":
+    is_figures = all(re.fullmatch(r"\W?\d{1,3}(,\d{3})+(\.\d+)?", line) for line in text.split())
+    for delimiter in "" if is_figures else "\t|;,":
         found = _delimited(text, delimiter)
         split = [len(row) > 1 for table in found for row in table]
         # Prose has commas and semicolons but no tabs or bars, so rows with those may have a title above.

@@ -92,3 +92,8 @@ def test_a_csv_file_as_people_save_it_becomes_a_workbook(run, tmp_path, names):
         ("Tea", 1.5, "new"),
         ("Café", 2.25, None),
     ]
+
+
+def test_a_list_of_figures_is_not_split_at_its_commas(run):
+    [file] = run("save_file", content="1,000\n2,500", format="csv").data["files"]
+    assert Path(file["path"]).read_text("utf-8-sig").split() == ['"1,000"', '"2,500"']

@@ -33,15 +33,17 @@ class Layout:
     filled: int
     """How many cells of a row usually hold something."""
 
-    sampled: int
-    """How many rows of data were seen."""
-
 
 def unique(name: str, taken: set[str]) -> str:
     """`name`, with a number if it is taken in any letter case. It is taken afterwards."""
     free = next(n for n in (f"{name} {i}" if i > 1 else name for i in count(1)) if n.lower() not in taken)
     taken.add(free.lower())
     return free
+
+
+def padded(rows: list[Row]) -> list[Row]:
+    width = max(map(len, rows))
+    return [row + [""] * (width - len(row)) for row in rows]
 
 
 @lru_cache(maxsize=4096)
@@ -65,17 +67,17 @@ def find_layout(source: Source) -> Layout | None:
     sample = list(islice(((index, row) for index, row in enumerate(tidied) if any(row)), _SAMPLE))
     if not sample:
         return None
-    width = max(len(row) for _, row in sample)
-    rows = [row + [""] * (width - len(row)) for _, row in sample]
+    rows = padded([row for _, row in sample])
+    width = len(rows[0])
     counts = Counter(map(_filled, rows[len(rows) // 2 :] if len(rows) > 20 else rows))
     filled = max(counts, key=lambda cells: (counts[cells] * min(cells, 4) ** 2, cells))
     at = _first_full_row(rows, filled)
     if at + 1 < len(rows) and _is_data(rows[at], rows[at + 1]):
-        return Layout([""] * width, [], width, sample[at][0], filled, len(rows) - at)
+        return Layout([""] * width, [], width, sample[at][0], filled)
     beside = at and sample[at - 1][0] + 1 == sample[at][0]
     names = _names(rows[at], rows[at - 1] if beside else [])
     last = at + _holds_units(rows[at + 1 : at + 3])
-    return Layout(names, rows[at], len(sample[at][1]), sample[last][0] + 1, filled, len(rows) - last - 1)
+    return Layout(names, rows[at], len(sample[at][1]), sample[last][0] + 1, filled)
 
 
 def _first_full_row(rows: list[Row], filled: int) -> int:

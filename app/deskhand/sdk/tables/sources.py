@@ -14,13 +14,12 @@ from typing import Any
 
 from deskhand.sdk.errors import SkillError
 from deskhand.sdk.reading.document import within
-from deskhand.sdk.reading.faults import explain, head, parsing
+from deskhand.sdk.reading.faults import COMPOUND_FILE, explain, head, parsing
 
-SUFFIXES = (".csv", ".tsv", ".xlsx", ".xlsm", ".xlsb", ".xls", ".ods")
 MAX_TEXT_BYTES = 400_000_000
 MAX_CELLS = 50_000_000
 
-_WORKBOOK_STARTS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
+_WORKBOOK_STARTS = (b"PK\x03\x04", COMPOUND_FILE)
 
 
 @dataclass(frozen=True)
