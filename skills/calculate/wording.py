@@ -71,7 +71,7 @@ _RULES = [
     (r"^increase (.+?) by (.+)", r"(\1) + \2"),
     (r"^(?:decrease|reduce) (.+?) by (.+)", r"(\1) - (\2)"),
     (r"^multiply (.+?) (?:by|with|times) (.+)", r"(\1) * (\2)"),
-    (r"^(?:divide|split) (?:an? )?(.+?) (?:by|between|among|into) (.+)", r"(\1) / (\2)"),
+    (r"^(?:divide|split) (?:an? )?(.+?) (?:by|between|among|into) (.+?)( [-+] [\d.]+%)?$", r"(\1) / (\2)\3"),
     (
         rf"(?:\b(?:square ?root|sqrt)(?: of)? |根号下?|√ ?)({_SIGNED})|({_N})(?:的平方根|开平?方|开根号)",
         r"sqrt(\1\2)",

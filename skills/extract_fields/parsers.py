@@ -11,7 +11,7 @@ Parser = Callable[[str, str], list[Span]]
 """Takes the text and the user's time zone."""
 
 _FIGURE = (
-    r"\d{1,3}(?:,\d\d(?=,\d\d)){0,6}(?:[,.' \xa0]\d{3}){1,6}(?:[.,]\d\d?)?(?!\d)|\d{1,18}(?:[.,]\d{1,4})?"
+    r"\d{1,3}(?:,\d\d(?=,\d\d)){0,6}(?:[,.' \xa0]\d{3}){1,6}(?:[.,]\d{1,4})?(?!\d)|\d{1,18}(?:[.,]\d{1,4})?"
 )
 _SIZE = r"(?: ?(?:million|billion|bn|[kKmMB])\b|[万亿])?"
 _MINUS = r"(?:(?<![\w.])-)?"

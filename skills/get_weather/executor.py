@@ -117,6 +117,8 @@ def _wanted(phrase: str, days: list[str]) -> list[int]:
         first, last = dates.period(phrase, today)
         if first <= start < last:
             start, end = first, last
+        elif (ahead := dates.period(phrase, start))[0] == start:  # A period is read as past: the weekend.
+            end = ahead[1]
     if wanted := [index for index in range(len(days)) if start <= today + timedelta(days=index) < end]:
         return wanted
     raise SkillError(

@@ -71,3 +71,9 @@ def test_the_model_finds_a_field_without_a_label(run):
 def test_missing_and_bad_fields(run):
     assert run("extract_fields", texts=[LETTER]).error["field"] == "fields"
     assert run("extract_fields", texts=[LETTER], fields=[]).status == "error"
+
+
+def test_an_amount_keeps_all_of_its_decimals(run):
+    assert run("extract_fields", texts=["NAV $1,234.5678"], fields=["amounts"]).data["rows"] == [
+        ["$1,234.5678"]
+    ]

@@ -28,6 +28,11 @@ def test_a_place_gets_its_own_units_and_a_week_its_days(run, server):
     assert [day["date"][:3] for day in data["days"]] == ["Mon", "Tue", "Wed", "Thu", "Fri", "Sat", "Sun"]
 
 
+def test_the_weekend_has_both_its_days(run):
+    days = run("get_weather", city="Leeds", day="this weekend").data["days"]
+    assert [day["date"][:3] for day in days] == ["Sat", "Sun"]
+
+
 def test_the_home_city_is_asked_for_once(run):
     assert run("get_weather", city="Boston").status == "ok"
     assert run("get_weather").error["field"] == "home_city"
