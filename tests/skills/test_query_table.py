@@ -321,6 +321,8 @@ def test_empty_cells_that_may_belong_to_the_label_above_are_asked_about(ask, ref
         assert refusal(path, **asked).expected == ["fill down", "leave empty"]
     assert ask(path, "total amount for North", meaning="Fill down")["rows"] == [[3]]
     assert ask(path, "total amount for North", meaning="leave empty")["rows"] == [[1]]
+    both = refusal(path, "total amount for Nord", meaning="North").example
+    assert ask(path, "total amount for Nord", meaning=both)["rows"] == [[3]]
     assert ask(path, "total amount for South")["rows"] == [[4]]
     assert ask(path, "how many rows have no region")["rows"] == [[1]]
 

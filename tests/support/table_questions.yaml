@@ -165,6 +165,7 @@ flats:
     Sq Ft: {whole: [400, 1400]}
     Price: {whole: [900, 3000]}
     Condition: [Good, Fair]
+    Home Type: [Flat, House]
     Vacated: [2025-01-05, 2025-02-07, ""]
   plain:
     how many 2 bedroom units are there: select count(*) from t where Bedrooms = 2
@@ -173,6 +174,9 @@ flats:
     how many units have a price between 1 and 2k: select count(*) from t where Price between 1000 and 2000
     how many units were vacated: select count(Vacated) from t
     price of the unit with the highest sq ft: select Price from t order by "Sq Ft" desc limit 1
+    how many homes are over 800 sq ft: select count(*) from t where "Sq Ft" > 800
+    what percent of good units are vacated: select 100 * count(Vacated) / count(*) from t where Condition = 'Good'
+    count everything but good: select count(*) from t where Condition = 'Fair'
     average price per sq ft:
     highest condition:
 donors:

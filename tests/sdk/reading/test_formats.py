@@ -209,3 +209,11 @@ def test_pages_as_people_write_them(wanted, pages):
 def test_pages_that_do_not_exist(wanted):
     with pytest.raises(SkillError, match="from 1 to 4"):
         select_pages(wanted, 4)
+
+
+def test_a_parsers_own_file_is_not_blamed_on_the_user(tmp_path):
+    (path := tmp_path / "a.txt").write_text("words")
+    with pytest.raises(PermissionError), faults.parsing(path):
+        raise PermissionError(13, "Permission denied", str(tmp_path / "cache"))
+    with pytest.raises(SkillError, match="no permission"), faults.parsing(path):
+        raise PermissionError(13, "Permission denied", str(path))

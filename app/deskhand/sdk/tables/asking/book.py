@@ -48,11 +48,11 @@ class Book:
 
     def _take_gaps_answer(self) -> bool | None:
         """Whether the user has said that labels stand for the empty cells below them."""
-        said = self._meaning.lower().strip(' .!。“”"')
+        earlier, _, said = self._meaning.replace("；", ";").strip(' .!。“”"').rpartition(";")
         for labels in WORDING["labels"].values():
-            if said in (labels["fill"], labels["leave"]):
-                self._meaning = ""
-                return bool(said == labels["fill"])
+            if (answer := said.strip().lower()) in (labels["fill"], labels["leave"]):
+                self._meaning = earlier
+                return bool(answer == labels["fill"])
         return None
 
     def load(self, name: str, sheet: str) -> Table:
@@ -167,7 +167,9 @@ class Book:
                     headings.fill_down(column)
                     self.notes.append(self.say("filled", column.name))
                 elif headings.changes(column, sql):
-                    choices = [self.say("fill"), self.say("leave")]
+                    # The answer replaces `meaning`, so it has to repeat an earlier one.
+                    earlier = self._meaning and f"{self._meaning}; "
+                    choices = [earlier + self.say(key) for key in ("fill", "leave")]
                     message = self.say("gaps", column.name, *choices)
                     raise SkillError("missing_argument", message, "meaning", choices, choices[0])
 

@@ -194,13 +194,17 @@ class Lexicon:
             return [first, synonym]
         if column := self._in_comparison(first, before, words, after):
             return [column]
+        is_counted = before.endswith(("many ", "number of ", "count ", "count of "))
+        # "How many activities" are not the different values of Activity Type.
+        if is_counted and first.source == "part" and _names_what_is_sorted(first.fields[0], words):
+            return [Mark("record", source="record")]
         # With a column called Gift, "how many gifts" are the rows that have one.
         is_plural = words.endswith("s") and first.is_measure and words not in first.fields[0].name.lower()
         if (
             is_plural
             and first.source != "synonym"
             and not (synonym and synonym.value == "quantity" and synonym.fields)
-            and before.endswith(("many ", "number of ", "count ", "count of "))
+            and is_counted
         ):
             return [Mark("record", source="record"), *_having_one(first.fields[0])]
         if first.source in ("name", "thing") and "record" in readings:
@@ -266,6 +270,10 @@ def _is_only_akin(mark: Mark, words: str, *, is_title: bool) -> bool:
         and (column.kind == "date" or is_title)
         and not any(field.is_measure for field in mark.fields)
     )
+
+
+def _names_what_is_sorted(column: Field, words: str) -> bool:
+    return column.words[-1:] in listed("kinds") and column.words[:-1] == stems(words)
 
 
 def _having_one(column: Field) -> list[Mark]:

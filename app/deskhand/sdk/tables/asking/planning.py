@@ -214,7 +214,8 @@ def _passing_groups(reader: Reader, parts: Parts, query: Query) -> None:
 def _share(reader: Reader, parts: Parts, query: Query) -> None:
     """A period narrows the whole, and the last other condition is the part of it."""
     columns = [] if "count" in parts.functions else parts.columns
-    options = [c for c in query.conditions if c.field.kind != "date" and not c.field.flows]
+    periods = [c for c in query.conditions if c.field.kind == "date" and "IS NULL" not in c.sql]
+    options = [c for c in query.conditions if c not in periods and not c.field.flows]
     options = options or ([] if query.groups or parts.subjects else query.conditions)
     if len(options) > 2:
         raise reader.refusal("beyond", reader.say.listed(condition.words for condition in options))
