@@ -5,11 +5,8 @@ shares with the one before.
 """
 
 import json
-import os
 import re
 from pathlib import Path
-
-os.environ.setdefault("OMP_WAIT_POLICY", "PASSIVE")
 
 import llama_cpp
 from huggingface_hub import hf_hub_download

@@ -30,7 +30,7 @@ def test_the_model_streams_stops_and_comes_back_after_a_crash(core):
 
     # Stop, while a long prompt is being read.
     cancel = threading.Event()
-    threading.Timer(0.3, cancel.set).start()
+    threading.Timer(0.05, cancel.set).start()
     with pytest.raises(Cancelled):
         llm.generate([{"role": "user", "content": "word " * 4000}], max_tokens=5, cancel=cancel)
     assert llm.count_tokens(["one two", ""]) == [2, 0]

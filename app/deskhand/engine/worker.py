@@ -19,6 +19,8 @@ from deskhand.sdk import Json
 _POLL_SECONDS = 0.02
 _ENVIRONMENT = {
     "OMP_WAIT_POLICY": "PASSIVE",  # spinning threads make inference 50 times slower beside one busy process
+    "GOMP_SPINCOUNT": "1000",  # but with no spin at all, waking for each step adds half to a token's time
+    "GLIBC_TUNABLES": "glibc.malloc.hugetlb=1",  # huge pages make the weights quicker to load and to read
     "OPENBLAS_NUM_THREADS": "1",
     "HF_HUB_OFFLINE": "1",
     "HF_HUB_DISABLE_TELEMETRY": "1",

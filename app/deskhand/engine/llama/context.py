@@ -20,6 +20,9 @@ Floats = NDArray[np.float32]
 Row = tuple[int, int, int]
 """A token, its position and its sequence."""
 
+ROWS = 4
+"""llama.cpp's CPU kernels multiply this many tokens at once, and the remainder one by one."""
+
 _BATCH = 256
 _ABORTED = 2
 
@@ -79,8 +82,10 @@ class Context:
         # The last batch is the full one, so that all the outputs are in it.
         for end in range(len(tokens), 0, -_BATCH)[::-1]:
             part = tokens[max(0, end - _BATCH) : end]
-            self._decode(self._rows(part, 0), outputs if end == len(tokens) else 0)
-            self.tokens += part
+            padding = self._padding(part)
+            self._decode(self._rows([*part, *padding], 0), outputs if end == len(tokens) else 0, len(padding))
+            self.tokens += [*part, *padding]
+            self.rewind(len(self.tokens) - len(padding))
         return self._logits(outputs)
 
     def hidden_states(self, endings: Sequence[Sequence[int]]) -> Floats:
@@ -127,6 +132,12 @@ class Context:
                 "too_long", f"That is more than the model can hold at once ({self.size} tokens)."
             )
 
+    def _padding(self, tokens: Sequence[int]) -> list[int]:
+        """Tokens to read and then forget, since four take less time than two or three."""
+        count = -len(tokens) % ROWS
+        fits = len(self.tokens) + len(tokens) + count <= self.size
+        return [tokens[-1]] * count if count < ROWS - 1 and fits and self._weights.rewinds else []
+
     def _rows(self, tokens: Sequence[int], sequence: int) -> list[Row]:
         return [(token, position, sequence) for position, token in enumerate(tokens, len(self.tokens))]
 
@@ -150,7 +161,7 @@ class Context:
                 for branch in range(1, len(group) + 1):
                     llama_cpp.llama_memory_seq_rm(self._memory, branch, -1, -1)
 
-    def _decode(self, rows: list[Row], outputs: int, embeddings: bool = False) -> None:
+    def _decode(self, rows: list[Row], outputs: int, padding: int = 0, embeddings: bool = False) -> None:
         llama_cpp.llama_set_embeddings(self._handle, embeddings)
         batch = self._batch
         batch.n_tokens = len(rows)
@@ -159,7 +170,7 @@ class Context:
             batch.pos[index] = position
             batch.n_seq_id[index] = 1
             batch.seq_id[index][0] = sequence
-            batch.logits[index] = index >= len(rows) - outputs
+            batch.logits[index] = 0 < len(rows) - padding - index <= outputs
         if not (status := llama_cpp.llama_decode(self._handle, batch)):
             return
         # llama.cpp takes back the cells of a batch that failed, but a recurrent state is half updated.

@@ -8,11 +8,8 @@ guess is kept only as far as the model would have written it anyway.
 from collections.abc import Iterator
 
 from deskhand.engine.llama.choosers import Chooser
-from deskhand.engine.llama.context import Context
+from deskhand.engine.llama.context import ROWS, Context
 from deskhand.engine.llama.weights import Weights
-
-_ROWS = 4
-"""llama.cpp's CPU kernels multiply this many tokens at once, and the remainder one by one."""
 
 _LONGEST_MATCH = 24
 _GUESS_BYTES = 64
@@ -52,7 +49,7 @@ def write(
         draft = []
         if weights.rewinds:
             expected = chooser.expected()
-            length = (-len(unread) % _ROWS) + (_ROWS if streak >= _ROWS - 1 else 0)
+            length = (-len(unread) % ROWS) + (ROWS if streak >= ROWS - 1 else 0)
             guess = weights.continuation(expected + copier.guess(written + expected))
             draft = chooser.allowed(guess[: max(0, min(length, room - 1))])
         for streak, logits in enumerate(context.read(unread + draft, len(draft) + 1)):
