@@ -68,3 +68,11 @@ reranker:
   repository: cross-encoder/ms-marco-MiniLM-L6-v2
   files: [config.json, special_tokens_map.json, tokenizer.json, tokenizer_config.json, model.safetensors]
   download_mb: 92
+
+# Optional: without it, the chat model writes every answer from documents.
+reader:
+  id: tinyroberta-squad2
+  title: the reading model
+  repository: deepset/tinyroberta-squad2
+  files: [config.json, special_tokens_map.json, tokenizer.json, tokenizer_config.json, model.safetensors]
+  download_mb: 328

@@ -9,7 +9,8 @@ from deskhand.sdk.prose.checks import Facts
 from deskhand.sdk.prose.keywords import keywords, overlap
 from deskhand.sdk.prose.sentences import flat, length_of, sentences
 
-_SHOWN_WORDS = 40
+_REPLY_WORDS = 55
+_LEAST_QUOTED = 20
 _PHRASE_WORDS = 12
 _PREAMBLE = re.compile(r"^(?:Answer:|答案?：|(?:According to|Based on) the [a-z ]{4,20},|根据[原上]文，)\s*")
 _ABSTENTION = re.compile(
@@ -61,12 +62,12 @@ def best_quote(excerpts: list[Json], question: str, answer: str) -> tuple[Json, 
 
 def reply(answer: str, quote: str, question: str) -> str:
     """The answer and the part of its quote that matters; the quote alone if the answer only repeats it."""
-    words = quote.split(" ")
-    if len(words) > _SHOWN_WORDS and answer:
+    words, room = quote.split(" "), max(_REPLY_WORDS - len(answer.split()), _LEAST_QUOTED)
+    if len(words) > room and answer:
         asked, told = set(keywords(question)), set(keywords(answer))
         marks = [sum(1 if k in asked else 3 * (k in told) for k in keywords(word)) for word in words]
-        start = max(range(len(words) - _SHOWN_WORDS + 1), key=lambda at: sum(marks[at : at + _SHOWN_WORDS]))
-        end = start + _SHOWN_WORDS
+        start = max(range(len(words) - room + 1), key=lambda at: sum(marks[at : at + room]))
+        end = start + room
         quote = "…" * (start > 0) + " ".join(words[start:end]) + "…" * (end < len(words))
     repeated = len(answer) > 0.6 * len(quote) and overlap(answer, set(keywords(quote))) > 0.9
     return f"{answer}\n\n“{quote}”" if answer and not repeated else f"“{quote}”"

@@ -33,6 +33,16 @@ def run(args: Json, ctx: Context) -> Json:
             "source": _source(closest, say),
         }
 
+    def citing(excerpt: Json, quote: str, answer: str) -> Json:
+        return silent | {
+            "text": reply(answer, flat(quote), question),
+            "answered": True,
+            "citations": [{"file": excerpt["file"], "page": excerpt["page"], "quote": quote}],
+            "source": _source(excerpt, say),
+        }
+
+    if exact := found.get("pinpointed"):
+        return citing(exact, exact["text"], exact["answer"])
     if not (excerpts := found["excerpts"]):
         return pointing_to(found["closest"]) if found["closest"] else silent
 
@@ -42,13 +52,7 @@ def run(args: Json, ctx: Context) -> Json:
     answer = grounded(draft, question, context)
     if abstains(draft, context) or not (answer or found["sure"]):
         return pointing_to(excerpts[0])
-    excerpt, quote = best_quote(excerpts, question, answer)
-    return silent | {
-        "text": reply(answer, flat(quote), question),
-        "answered": True,
-        "citations": [{"file": excerpt["file"], "page": excerpt["page"], "quote": quote}],
-        "source": _source(excerpt, say),
-    }
+    return citing(*best_quote(excerpts, question, answer), answer)
 
 
 def _source(excerpt: Json, say: Json) -> str:

@@ -51,7 +51,7 @@ def hub(monkeypatch):
         monkeypatch.setattr(handler, "do_HEAD", handler.do_GET, raising=False)
         monkeypatch.setenv("HF_ENDPOINT", server.url)
         made = Hub(server)
-        for entry in catalogue.load().encoders:
+        for entry in (*catalogue.load().encoders, catalogue.load().reader):
             for name in entry.files:
                 made.publish(entry, name, b"{}")
         made.publish(QWEN, QWEN.files[0], WEIGHTS)

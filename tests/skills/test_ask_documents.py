@@ -1,6 +1,7 @@
 import pytest
 from reportlab.lib.pdfencrypt import StandardEncryption
 
+from deskhand.engine.interface import Extract
 from deskhand.events import Frontend
 from deskhand.sdk.reading import read_pages
 from tests.support.callers import files_holding
@@ -99,6 +100,43 @@ def test_a_missing_question_no_documents_and_a_damaged_one(core, run, tmp_path):
     assert run("ask_documents", question=QUESTION).error["code"] == "no_documents"
     cut = text_file(tmp_path / "cut.pdf", "%PDF-1.4")
     assert run("ask_documents", question=QUESTION, paths=[cut]).error["code"] == "damaged_file"
+
+
+def reading(words, margin):
+    return lambda question, passage: Extract(
+        at := max(passage.find(words), 0), at + len(words), margin if words in passage else -9
+    )
+
+
+def test_words_that_the_reader_is_sure_of_need_no_chat_model(core, run, lease):
+    models = script(core)
+    models.encoder.extract = reading("925 pounds", 10)
+    data = run("ask_documents", question=QUESTION, paths=[lease]).data
+    assert data["text"] == f"925 pounds\n\n“{RENT}”"
+    assert data["citations"] == [{"file": lease, "page": 7, "quote": RENT}]
+    assert not models.prompts
+
+
+@pytest.mark.parametrize(
+    ("words", "margin", "endpoint"),
+    [("925 pounds", 0, None), ("monthly rent", 10, None), ("925 pounds", 10, "http://localhost:1/v1")],
+    ids=["unsure", "the question's own words", "a larger model was chosen"],
+)
+def test_otherwise_the_chat_model_answers(core, run, lease, words, margin, endpoint):
+    script(core, ["It is 925 pounds."]).encoder.extract = reading(words, margin)
+    core.settings.set("endpoint.url", endpoint)
+    assert run("ask_documents", question=QUESTION, paths=[lease]).data["text"].startswith("It is 925")
+
+
+@pytest.mark.model
+def test_the_real_reader_follows_a_pronoun(core, run, tmp_path):
+    if not core.models.encoder.extract("Who?", "Ann."):
+        pytest.skip("the hub refused the reading model")
+    text = "Ada Quill founded the mill in 1851, and ran it for the rest of her life. She died in 1902 at her home."
+    data = run(
+        "ask_documents", question="When did Ada Quill die?", paths=[text_file(tmp_path / "a.txt", text)]
+    ).data
+    assert data["text"] == "1902\n\n“She died in 1902 at her home.”"
 
 
 @pytest.mark.model

@@ -110,6 +110,9 @@ class ScriptedEncoder:
     def rerank(self, query, passages):
         return [3 * _overlap(query, passage) - 6 for passage in passages]
 
+    def extract(self, question, passage):
+        return None
+
 
 class ScriptedModels:
     """Set `state` to an unusable one to be without a chat model."""

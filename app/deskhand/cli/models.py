@@ -12,7 +12,7 @@ from deskhand.cli.terminal import progress, show, table
 def add_arguments(parser: ArgumentParser) -> None:
     actions = parser.add_subparsers(dest="action", required=True, metavar="ACTION")
     actions.add_parser("list", help="the catalogue, and what is present")
-    get = actions.add_parser("get", help="make a chat model ready, with the embedders and the reranker")
+    get = actions.add_parser("get", help="make a chat model ready, with the search models")
     get.add_argument("model", nargs="?", metavar="ID", help="by default, the best for this machine")
     for name, summary in (
         ("path", "print a model's GGUF"),

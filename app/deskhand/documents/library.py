@@ -15,7 +15,8 @@ from deskhand.documents import scanning
 from deskhand.documents.cache import READER, Cache
 from deskhand.documents.excerpts import excerpts
 from deskhand.documents.index import Index
-from deskhand.documents.search import Shelf, search
+from deskhand.documents.pinpoint import pinpoint
+from deskhand.documents.search import Shelf, search, subject
 from deskhand.documents.upkeep import Deadline, Upkeep
 from deskhand.engine.interface import Encoder, Models
 from deskhand.events import Frontend
@@ -229,9 +230,13 @@ class Library:
                 )
             passages = search(question, shelves, encoder, caller.scope.front.cancel)
         self._upkeep.wake()
+        found = excerpts(question, passages, encoder)
+        # Whoever has chosen a larger model for prose wants its answers.
+        if encoder and found["excerpts"] and subject(question) and not self._settings.get("endpoint.url"):
+            found["pinpointed"] = pinpoint(question, passages, encoder)
         return {
             "passages": passages,
-            **excerpts(question, passages, encoder),
+            **found,
             "documents": sum(len(shelf.names) for shelf in shelves),
             "unread": unread,
         }

@@ -65,9 +65,11 @@ class Catalogue:
     embedder: Entry
     english_embedder: Entry
     reranker: Entry
+    reader: Entry
 
     @property
     def encoders(self) -> list[Entry]:
+        """Those that search cannot do without."""
         return [self.embedder, self.english_embedder, self.reranker]
 
     def entry(self, model: str) -> Entry:

@@ -1,4 +1,4 @@
-"""The worker that embeds and reranks, with the ONNX forms of sentence-transformers' models."""
+"""The worker that embeds, reranks and finds answers in passages, with the ONNX forms of its models."""
 
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
@@ -10,9 +10,10 @@ import filelock
 import numpy as np
 import onnxruntime
 from numpy.typing import NDArray
-from tokenizers import Tokenizer
+from tokenizers import Encoding, Tokenizer
 
 from deskhand.engine.catalogue import physical_cores
+from deskhand.engine.interface import Extract
 from deskhand.engine.serving import Job, serve
 from deskhand.engine.worker import Worker
 
@@ -20,6 +21,7 @@ _BATCH = 8
 """Small enough that Stop is heard within a second."""
 
 _EXPORTED = "exported"
+_LONGEST_ANSWER_TOKENS = 40
 
 
 def _export_once(folders: list[Path]) -> None:
@@ -42,33 +44,41 @@ class _Network:
         self._job = job
         with ThreadPoolExecutor(1) as beside:
             session = beside.submit(onnxruntime.InferenceSession, folder / _EXPORTED / "model.onnx", options)
-            self._tokenizer = Tokenizer.from_file(str(folder / _EXPORTED / "tokenizer.json"))
+            self.tokenizer = Tokenizer.from_file(str(folder / _EXPORTED / "tokenizer.json"))
         self._session = session.result()
 
     def run(self, texts: Sequence[str | tuple[str, str]]) -> NDArray[np.float32]:
         """One row for each text, or pair of texts."""
         rows = [np.empty((0, self._session.get_outputs()[0].shape[1]), np.float32)]
         for start in range(0, len(texts), _BATCH):
-            self._job.raise_if_cancelled()
-            encoded = self._tokenizer.encode_batch_fast(list(texts[start : start + _BATCH]))
-            inputs = {
-                wanted.name: np.array([getattr(text, wanted.name) for text in encoded], np.int64)
-                for wanted in self._session.get_inputs()
-            }
-            rows += self._session.run(None, inputs)
+            rows += self.outputs(self.tokenizer.encode_batch_fast(list(texts[start : start + _BATCH])))
         return np.concatenate(rows)
+
+    def outputs(self, encoded: list[Encoding]) -> list[NDArray[np.float32]]:
+        self._job.raise_if_cancelled()
+        inputs = {
+            wanted.name: np.array([getattr(text, wanted.name) for text in encoded], np.int64)
+            for wanted in self._session.get_inputs()
+        }
+        return list(self._session.run(None, inputs))
 
 
 class Encoders:
-    def __init__(self, job: Job, embedders: list[Path], reranker: Path) -> None:
-        _export_once([*embedders, reranker])
+    def __init__(self, job: Job, embedders: list[Path], reranker: Path, reader: Path) -> None:
+        _export_once([folder for folder in (*embedders, reranker, reader) if folder.exists()])
         self._job = job
         self._reranker_path = reranker
+        self._reader_path = reader
         self._multilingual, self._english = (_Network(job, folder) for folder in embedders)
 
     @cached_property
     def _reranker(self) -> _Network:
         return _Network(self._job, self._reranker_path)
+
+    @cached_property
+    def _reader(self) -> _Network:
+        _export_once([self._reader_path])  # It may have arrived after the others.
+        return _Network(self._job, self._reader_path)
 
     def embed(self, texts: list[str], english: bool) -> NDArray[np.float32]:
         return (self._english if english else self._multilingual).run([_encodable(text) for text in texts])
@@ -76,6 +86,19 @@ class Encoders:
     def rerank(self, query: str, passages: list[str]) -> list[float]:
         pairs = [(_encodable(query), _encodable(passage)) for passage in passages]
         return list(self._reranker.run(pairs)[:, 0].tolist())
+
+    def extract(self, question: str, passage: str) -> Extract:
+        encoded = self._reader.tokenizer.encode(_encodable(question), _encodable(passage))
+        [starts], [ends] = self._reader.outputs([encoded])
+        own = np.flatnonzero([sequence == 1 for sequence in encoded.sequence_ids])
+        lengths = own - own[:, None]
+        spans = np.where(
+            (lengths >= 0) & (lengths < _LONGEST_ANSWER_TOKENS), starts[own, None] + ends[own], -np.inf
+        )
+        first, last = own[list(np.unravel_index(spans.argmax(), spans.shape))]
+        # The model points at the first token to say that there is no answer.
+        margin = float(spans.max() - starts[0] - ends[0])
+        return Extract(encoded.offsets[first][0], encoded.offsets[last][1], margin)
 
 
 def _encodable(text: str) -> str:

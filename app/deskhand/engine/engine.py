@@ -151,7 +151,7 @@ class Engine:
         progress: OnProgress = lambda note, done, total: None,
         cancel: threading.Event | None = None,
     ) -> Path:
-        """Make a chat model ready, with the embedders and the reranker.
+        """Make a chat model ready, with the embedders, the reranker and the reader.
 
         With none named, that is the recommended one or, if the hub refuses it, the next that it serves.
         """
@@ -174,6 +174,10 @@ class Engine:
         try:
             for entry in self._catalogue.encoders:
                 install(entry, self._gateway(), progress, cancel)
+            try:
+                install(self._catalogue.reader, self._gateway(), progress, cancel)
+            except Refused as refusal:
+                progress(f"{refusal.message} Going on without it.", 0, None)
         finally:
             self._announce()
         return path

@@ -7,7 +7,7 @@ Calls wait for a model that is loading. They raise `EngineError` if there is non
 import threading
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any, Literal, Protocol, TypedDict
+from typing import TYPE_CHECKING, Any, Literal, NamedTuple, Protocol, TypedDict
 
 from deskhand.sdk import Json, SkillError
 
@@ -115,6 +115,15 @@ class LanguageModel(Writer, Protocol):
         """The log-probability of each option, as what follows `lead` in the model's answer."""
 
 
+class Extract(NamedTuple):
+    """The stretch of a passage that is likeliest to answer a question."""
+
+    start: int
+    end: int
+    margin: float
+    """By how many logits that is likelier than the passage holding no answer."""
+
+
 class Encoder(Protocol):
     @property
     def key(self) -> str:
@@ -127,6 +136,9 @@ class Encoder(Protocol):
 
     def rerank(self, query: str, passages: Sequence[str]) -> list[float]:
         """The reranker's logit for each passage. English only."""
+
+    def extract(self, question: str, passage: str) -> Extract | None:
+        """English only. None without the reading model."""
 
 
 @dataclass(frozen=True)

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any, cast
 
 from deskhand import paths
 from deskhand.engine.catalogue import Catalogue
-from deskhand.engine.interface import Completion, EngineError, Turn
+from deskhand.engine.interface import Completion, EngineError, Extract, Turn
 from deskhand.engine.worker import Worker
 from deskhand.sdk import Json
 
@@ -127,7 +127,7 @@ class LocalEncoder:
         self.worker = Worker(
             "deskhand.engine.encoders",
             "The embedding model",
-            embedders | {"reranker": catalogue.reranker.path},
+            embedders | {"reranker": catalogue.reranker.path, "reader": catalogue.reader.path},
             idle_seconds,
             on_change,
         )
@@ -152,6 +152,11 @@ class LocalEncoder:
 
     def rerank(self, query: str, passages: Sequence[str]) -> list[float]:
         return list(self._call("rerank", None, query=query, passages=list(passages))) if passages else []
+
+    def extract(self, question: str, passage: str) -> Extract | None:
+        if not self._catalogue.reader.present:
+            return None
+        return cast(Extract, self._call("extract", None, question=question, passage=passage))
 
     def _call(self, method: str, cancel: threading.Event | None, **arguments: Any) -> Any:
         if not self.present:
