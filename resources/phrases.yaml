@@ -36,8 +36,8 @@ tie:
   en: Which of these do you mean?
   zh: 你指的是哪一个？
 no_model:
-  en: "{reason} These skills may fit:"
-  zh: "{reason} 这些技能可能合适："
+  en: "{reason}\n\nThese skills may fit:"
+  zh: "{reason}\n\n这些技能可能合适："
 from_memory:
   en: "*From general knowledge, not from the document:*"
   zh: "*以下来自常识，而非文档：*"

@@ -6,6 +6,7 @@ from pathlib import Path
 import pytest
 
 from deskhand.routing.filler import Filler
+from deskhand.routing.form import Form
 from tests.support.filling import (
     MOMENT,
     NUMBER,
@@ -85,7 +86,7 @@ def test_a_value_takes_the_two_parts_that_its_description_shows():
     city = TEXT | {"description": "As 'City, State', such as 'Austin, TX'."}
     models = ScriptedModels(values=[{"city": "Reno, NV"}])
     assert Filler(models).fill(skill({"city": city}, "city"), query("Reno")).arguments == {"city": "Reno, NV"}
-    assert models.prompts[0].schema["properties"]["city"]["pattern"] == "^[^,]+, .+$"
+    assert models.prompts[0].schema["properties"]["city"]["pattern"] == "^([^,]+, .+)$"
 
 
 def test_one_number_fills_one_field():
@@ -169,3 +170,61 @@ def test_a_made_up_required_value_does_not_hide_what_the_request_says(words, tex
     filled = Filler(models).fill(REMINDER, query(words))
     assert (filled.arguments, asks_for(filled)) == ({"text": text} if kept else {}, "when")
     assert list(models.prompts[-1].schema["properties"]) == ["text"]
+
+
+AVOID = {"type": "array", "items": {"enum": ["stairs", "tunnels", "bridges"]}}
+METALS = {"type": "array", "items": TEXT, "description": "Such as 'tin', 'lead' and 'zinc'."}
+
+
+@pytest.mark.parametrize(
+    ("schema", "words", "written", "meant"),
+    [
+        (AVOID, "avoid stairs and the tunnel", ["stairs", "stairs"], ["stairs", "tunnels"]),
+        (METALS, "prices of tin and zinc", ["tin"], ["tin", "zinc"]),
+        (METALS, "prices of tin, but not of zinc", ["tin"], ["tin"]),
+        (METALS, "prices of copper, the lead story", ["copper"], ["copper"]),
+        (NUMBER, "a budget of 30 million", 300_000_000, 30_000_000),
+        (NUMBER | {"description": "Sides of the die. Default is 6."}, "throw a die", 6, 6),
+        (NUMBER | {"description": "Sides of the die. Default is 60."}, "throw a die", 6, None),
+        (TEXT, "songs from the sixties", "The Kinks", None),
+    ],
+)
+def test_slips_are_mended_from_the_request_and_the_schema(schema, words, written, meant):
+    assert fill(skill({"value": schema}, "value"), words, {"value": written}).arguments.get("value") == meant
+
+
+def test_an_item_is_not_added_to_a_list_when_another_holds_it():
+    written = {"avoid": ["stairs"], "prefer": ["bridges"]}
+    manifest = skill({"avoid": AVOID, "prefer": AVOID})
+    assert fill(manifest, "no stairs, and over bridges", written).arguments == written
+
+
+def test_a_bare_schema_gains_the_choice_and_the_number_that_the_model_skipped():
+    manifest = skill({"dish": TEXT, "size": {"enum": ["small", "large"]}, "rating": NUMBER})
+    filled = fill(manifest, "a large pizza, from a place with a rating of 4", {"dish": "pizza"})
+    assert filled.arguments == {"dish": "pizza", "size": "large", "rating": 4}
+    assert fill(manifest, "a pizza, and don't make it large", {"dish": "pizza"}).arguments == {
+        "dish": "pizza"
+    }
+    assert fill(manifest, "small plates for 4", {"dish": "small plates"}).arguments == {
+        "dish": "small plates"
+    }
+
+
+def test_a_choice_is_not_taken_for_a_name_too():
+    manifest = skill({"title": TEXT, "genre": {"enum": ["Crime", "Poetry"]}})
+    assert fill(manifest, "crime novels", {"title": "crime novels", "genre": "Crime"}).arguments == {
+        "genre": "Crime"
+    }
+
+
+def test_a_switch_is_named_by_its_own_word():
+    manifest = skill({"include_prices": {"type": "boolean"}, "include_photos": {"type": "boolean"}})
+    written = {"include_prices": True, "include_photos": True}
+    assert fill(manifest, "the menu, including prices", written).arguments == {"include_prices": True}
+
+
+def test_a_schema_that_refers_to_itself_is_read_only_so_far():
+    node = {"type": "object", "properties": {f"p{n}": {"$ref": "#/$defs/node"} for n in range(300)}}
+    form = Form(skill(node["properties"], **{"$defs": {"node": node}}))
+    assert len(str([field.schema for field in form.fields.values()])) < 1_000_000

@@ -7,11 +7,11 @@ import pytest
 
 from deskhand.assistant.evaluating import default_cases
 from deskhand.assistant.handles import resolve
-from deskhand.assistant.route import as_manifests
+from deskhand.assistant.route import as_manifests, route
 from deskhand.routing.evaluation import Outcome
 from deskhand.routing.index import built_in, host_routes
 from deskhand.routing.judge import Judge
-from deskhand.routing.query import Handle, Query
+from deskhand.routing.query import Choice, Handle, Query
 
 pytestmark = pytest.mark.model
 
@@ -121,6 +121,19 @@ def test_a_close_call_among_tools_goes_to_the_model(core):
     )
     choice = core.selector.choose(Query("which ferries go from Oban to Mull"), tools=tools)
     assert (choice.kind, choice.decided_by) == ("skill", "model")
+
+
+def test_a_weak_match_stands_only_if_the_request_gives_its_values(core, monkeypatch):
+    parameters = {"properties": {"metres": {"type": "number"}}, "required": ["metres"]}
+    tools = as_manifests([{"name": "cut_rope", "description": "Cut a rope.", "parameters": parameters}])
+
+    def routed(words, confidence):
+        choice = Choice("skill", "cut_rope", [], confidence, "retrieval")
+        monkeypatch.setattr(core.selector, "choose", lambda query, tools: choice)
+        return route(core, words, tools=tools)["skill"]
+
+    assert routed("I need 12 metres", 0.6) == routed("cut me a rope", 0.95) == "cut_rope"
+    assert routed("how are ropes made?", 0.6) is None
 
 
 def test_an_unlisted_model_is_calibrated_from_the_examples(core, tmp_path, monkeypatch):

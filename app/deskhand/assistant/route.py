@@ -12,6 +12,9 @@ from deskhand.assistant.plan import Step, narrow, understand
 from deskhand.registry.manifest import Manifest
 from deskhand.sdk import Json, SkillError
 
+_SURE_WITHOUT_VALUES = 0.85
+"""A tool that matches less well, and whose required values the request lacks too, is not the one meant."""
+
 
 def as_manifests(tools: Sequence[Json]) -> list[Manifest]:
     """Tools in the usual function-calling form: `name`, `description` and optional `parameters`."""
@@ -62,4 +65,7 @@ def route(
         with suppress(SkillError):
             own = narrow(query, step.words, None, None)
             arguments = core.filler.fill(manifest, own, cache=tools is None).arguments
+            lacking = core.models.state.usable and not arguments.keys() >= set(manifest.required)
+            if tools is not None and lacking and step.choice.confidence < _SURE_WITHOUT_VALUES:
+                skill, arguments = None, {}
     return {"skill": skill, "arguments": arguments, "candidates": [c.name for c in step.choice.candidates]}

@@ -16,6 +16,8 @@ _THOUSANDS = re.compile(r"(?<=\d),(?=\d{3}(?!\d))")
 _SCALES = (1, 0.01, 100, 1e-3, 1e3, 1e-6, 1e6, 1e9, 60, 12)
 """Per cent, metric prefixes, and hours or years given for minutes or months."""
 
+_LARGE = 100_000
+_ARTICLES = ("a", "an", "the")
 _STEM = 4
 _CLOSE_COPY = 0.7
 
@@ -67,7 +69,13 @@ class Evidence:
         if self.quotes(value):
             return 1
         words = words_of(value)
+        words = [word for word in words if word not in _ARTICLES] or words
         return sum(map(self._says, words)) / max(len(words), 1)
+
+    def recounted(self, value: float) -> float:
+        """The large number that is stated, if the model wrote it with a zero too many or too few."""
+        meant = [n for n in self.numbers if n >= _LARGE and (n * 10 == value or n == value * 10)]
+        return type(value)(meant[0]) if len(meant) == 1 and not self.quotes(value) else value
 
     def spelling(self, quoted: str) -> str:
         """In the request's own letter case."""

@@ -1,9 +1,10 @@
 """A skill's parameters as the model sees them: the prompt that teaches them, and their grammar."""
 
+import itertools
 import json
 import re
 from collections import Counter
-from collections.abc import Collection
+from collections.abc import Collection, Iterator
 from dataclasses import dataclass
 from functools import cache, cached_property
 from typing import Any
@@ -23,6 +24,7 @@ _MOST_SHOTS = 10
 _FEW_DOCUMENTS = 0.1
 _LONGEST_DESCRIPTION = 600
 _DEEPEST = 4
+_MOST_PARTS = 2000
 """A schema may refer to itself."""
 
 
@@ -57,9 +59,22 @@ class Field:
     @property
     def has_two_parts(self) -> bool:
         """Whether its description shows only values such as "Austin, TX", whose end small models forget."""
-        examples = _QUOTED.findall(str(self.schema.get("description", "")))
         is_free = self.schema.get("type") == "string" and not (self.choices or self.shown)
-        return is_free and len(examples) > 1 and all(map(_TWO_NAMES.fullmatch, examples))
+        return is_free and len(self.suggested) > 1 and all(map(_TWO_NAMES.fullmatch, self.suggested))
+
+    @property
+    def suggested(self) -> list[str]:
+        """The values that its description quotes."""
+        return _QUOTED.findall(self._description)
+
+    def defaults_to(self, value: Any) -> bool:
+        """Going by the schema or, as many tools have it, by the description."""
+        told = rf"default\w*\W+(?:\w+\W+){{0,2}}?{re.escape(str(value))}(?!\w|\.\d)"
+        return value == self.schema.get("default") or bool(re.search(told, self._description, re.IGNORECASE))
+
+    @property
+    def _description(self) -> str:
+        return str(self.schema.get("description", ""))[:_LONGEST_DESCRIPTION]
 
     @property
     def parts(self) -> dict[str, "Field"]:
@@ -74,9 +89,9 @@ class Field:
         return Field(self.name, self.schema.get("items", {}), self.required, tuple(shown))
 
 
-def _plain(schema: Any, definitions: Json, depth: int = _DEEPEST) -> Json:
+def _plain(schema: Any, definitions: Json, seen: Iterator[int], depth: int = _DEEPEST) -> Json:
     """With local references followed, and without the null that generators add to whatever is optional."""
-    if not isinstance(schema, dict) or not depth:
+    if not isinstance(schema, dict) or not depth or next(seen) > _MOST_PARTS:
         return {}
     branches = [
         b for key in ("anyOf", "oneOf", "allOf") for b in schema.get(key, ()) if b != {"type": "null"}
@@ -86,11 +101,13 @@ def _plain(schema: Any, definitions: Json, depth: int = _DEEPEST) -> Json:
     plain = dict(schema)
     if len(branches) == 1:
         own = {key: value for key, value in plain.items() if key not in ("anyOf", "oneOf", "allOf", "$ref")}
-        plain = _plain(branches[0], definitions, depth - 1) | own
+        plain = _plain(branches[0], definitions, seen, depth - 1) | own
     if "items" in plain:
-        plain["items"] = _plain(plain["items"], definitions, depth - 1)
+        plain["items"] = _plain(plain["items"], definitions, seen, depth - 1)
     if "properties" in plain:
-        plain["properties"] = {n: _plain(s, definitions, depth - 1) for n, s in plain["properties"].items()}
+        plain["properties"] = {
+            n: _plain(s, definitions, seen, depth - 1) for n, s in plain["properties"].items()
+        }
     return plain
 
 
@@ -113,8 +130,9 @@ class Form:
         self.manifest = manifest
         self._definitions = {k: v for k, v in manifest.parameters.items() if k in ("$defs", "definitions")}
         named = {name: schema for group in self._definitions.values() for name, schema in group.items()}
+        seen = itertools.count()
         schemas = {
-            name: _plain(schema, named)
+            name: _plain(schema, named, seen)
             for name, schema in manifest.properties.items()
             if format_of(schema) not in _BY_CODE and not schema.get("x-manual")
         }

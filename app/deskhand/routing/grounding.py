@@ -25,23 +25,9 @@ def is_copied(field: Field) -> bool:
     return bool(field.shown) and all(Evidence(request).quotes(value) for request, value in field.shown)
 
 
-def overlooked(fields: Mapping[str, Field], written: Json, evidence: Evidence) -> Json:
-    """The choices that the request names and the model left out: "as xlsx".
-
-    Beside free text such a word may mean something else: "files with the word lease".
-    """
-    if any(re.search(r"[^\W\d]", str(v)) for name, v in written.items() if not fields[name].choices):
-        return {}
-    found = {}
-    for name, field in fields.items():
-        named = [c for c in field.choices if isinstance(c, str) and c.isalpha() and evidence.quotes(c)]
-        if field.shown and name not in written and len(named) == 1:
-            found[name] = named[0]
-    return found
-
-
 class Grounding:
-    def __init__(self, evidence: Evidence, implied: Implied) -> None:
+    def __init__(self, evidence: Evidence, implied: Implied, names: Iterable[str]) -> None:
+        self._name_words = Counter(word for name in names for word in words_of(name))
         self._evidence = evidence
         self._implied = implied
 
@@ -54,11 +40,15 @@ class Grounding:
         untaught = [
             name for name in kept if name in fields and not (fields[name].shown or fields[name].choices)
         ]
-        return kept | {name: self._without_tail(kept[name], kept.values()) for name in untaught}
+        kept |= {name: self._without_tail(kept[name], kept.values()) for name in untaught}
+        borrowed = [name for name in untaught if self._borrows(fields[name], kept, fields)]
+        return {name: value for name, value in kept.items() if name not in borrowed}
 
     def _value(self, value: Any, field: Field) -> Any:
         if value is None or (isinstance(value, str) and not value.strip()):
             return None
+        if field.required and not field.shown and field.defaults_to(value):
+            return value
         if isinstance(value, dict):
             return self.arguments(value, field.parts) or ({} if field.required else None)
         if isinstance(value, list):
@@ -67,6 +57,7 @@ class Grounding:
             return value if self._chosen(value, field) else None
         if isinstance(value, str):
             return self._text(value, field)
+        value = self._evidence.recounted(value)
         usual = not field.required and value == field.schema.get("default")
         stated = self._evidence.quotes(value) if usual else self._evidence.share(value)
         return value if stated or (field.required and self._implied(field, value)) else None
@@ -76,6 +67,8 @@ class Grounding:
         # Numbers count by their places, so such a list stays whole: x² - 4 has the coefficients 1, 0, -4.
         if kept and all(type(value) in (int, float) for value in values):
             return values if len(kept) >= _MOSTLY * len(values) else None
+        if field.item.choices:
+            kept = [item for at, item in enumerate(kept) if item not in kept[:at]]
         return kept or None
 
     def _chosen(self, value: Any, field: Field) -> bool:
@@ -84,13 +77,18 @@ class Grounding:
         if field.always and not is_copied(field):
             return True  # the examples have taught the model to infer it
         if not field.required and value == field.schema.get("default", False):
-            return isinstance(value, str) and self._evidence.quotes(value)
+            return self._evidence.quotes(value) or (value is True and self._names_switch(field))
         if isinstance(value, bool) or str(value).lower() in ("true", "false"):
-            words = [word for word in words_of(field.name) if len(word) > _FUNCTION_WORD]
-            named = str(value).lower() == "true" and self._evidence.share(" ".join(words)) >= _MOSTLY
+            named = str(value).lower() == "true" and self._names_switch(field)
         else:
             named = self._evidence.share(value) >= _MOSTLY
         return named or self._implied(field, value)
+
+    def _names_switch(self, field: Field) -> bool:
+        """By the words that tell `include_prices` from `include_photos`."""
+        words = [word for word in words_of(field.name) if len(word) > _FUNCTION_WORD]
+        own = [word for word in words if self._name_words[word] < 2]
+        return self._evidence.share(" ".join(own or words)) >= _MOSTLY
 
     def _text(self, value: str, field: Field) -> str | None:
         evidence = self._evidence
@@ -128,6 +126,14 @@ class Grounding:
             if name in optional and used[value] > max(said, 1):
                 del kept[name]
         return kept
+
+    def _borrows(self, field: Field, arguments: Json, fields: Mapping[str, Field]) -> bool:
+        """Whether an optional name was made from a choice: the album "Pop songs", beside the genre Pop."""
+        value, request = arguments[field.name], self._evidence.request.lower()
+        if field.required or not isinstance(value, str) or len(value.split()) > 2:
+            return False
+        chosen = (str(v) for name, v in arguments.items() if name in fields and fields[name].choices)
+        return any(Evidence(value).quotes(choice) and request.count(choice.lower()) == 1 for choice in chosen)
 
     def _without_tail(self, value: Any, others: Iterable[Any]) -> Any:
         """A name that has run on into another field's value: "Patents Act of 1977", beside the year 1977."""

@@ -1,4 +1,4 @@
-"""The model's opinion on whether one skill fits a request, for skills that have only a description."""
+"""The model's opinion on skills that have only a description: which suits a request best, and whether it fits."""
 
 import json
 import threading
@@ -14,6 +14,7 @@ from deskhand.routing.learning import stop_if
 
 _UNCALIBRATED = {"judge_offset": 0.0, "judge_scale": 0.3}
 _STRONGEST = 4.0
+_PREFERENCE = 0.6
 _SHELVED = 2000
 
 
@@ -46,6 +47,19 @@ class Judge:
         thresholds = self.thresholds()
         verdict = self._verdict(request, manifest, cancel) - thresholds["judge_offset"]
         return float(np.clip(verdict * thresholds["judge_scale"], -_STRONGEST, _STRONGEST))
+
+    def preferences(
+        self, request: str, rivals: Sequence[Manifest], cancel: threading.Event | None
+    ) -> list[float]:
+        """From its odds of calling each. Asked of each alone, it cannot tell "find a room" from "book one"."""
+        prompt = choice_prompts.read("compare_skills")
+        tools = [
+            {"name": m.name, "description": m.description[:200], "required": m.required[:5]} for m in rivals
+        ]
+        prefix = choice_prompts.turns(prompt["system"].format(tools=json.dumps(tools, ensure_ascii=False)))
+        names = [f'{manifest.name}",' for manifest in rivals]
+        scores = self._llm.score(prefix, request, prompt["lead"], names, cache=False, cancel=cancel)
+        return [max(_PREFERENCE * (score - max(scores)), -_STRONGEST) for score in scores]
 
     def prepare(
         self, manifests: Sequence[Manifest], cancel: threading.Event | None, progress: Callable[..., None]

@@ -6,6 +6,7 @@ The constants are logistic fits, which depend on the embedders and not on the ch
 import math
 import re
 from collections.abc import Callable, Sequence
+from typing import Protocol
 
 import numpy as np
 
@@ -14,13 +15,11 @@ from deskhand.routing.caches import Floats
 from deskhand.routing.learning import sigmoid, softmax
 from deskhand.sdk.numbers import to_digits
 
-Opinion = Callable[[Manifest], float]
-"""What the model adds to the log-odds that a skill fits."""
-
 _LEADERS = 5
 _SHARPNESS = 16.0
 _MISSING_NUMBER = 0.2
-_RIVAL = 0.25
+_RIVAL = 0.1
+_MOST_RIVALS = 3
 _SURE_RIVAL = 0.45
 """Past this score, the head has recognised the request: "remind me about the meeting" books no room."""
 
@@ -30,6 +29,16 @@ _UNSURE = 1.3
 _NUMBER = re.compile(r"\d[\d,.]*")
 
 
+class Opinion(Protocol):
+    """The model's say on one request."""
+
+    def preferences(self, rivals: Sequence[Manifest]) -> list[float]:
+        """What it adds to the logit of each."""
+
+    def evidence(self, manifest: Manifest) -> float:
+        """What it adds to the log-odds that a skill fits at all."""
+
+
 def _crowd(count: int) -> float:
     """The more descriptions there are, the better the best of them matches by chance."""
     return 0.5 * math.log(max(count / 20, 1))
@@ -37,7 +46,7 @@ def _crowd(count: int) -> float:
 
 def tool_odds(match: float, tools: int) -> float:
     """The log-odds that the best of some tools fits, when nothing else is on offer."""
-    return 7 * (match - 0.73) + (3.2 - _crowd(tools) if tools > 1 else 0)
+    return 7 * (match - 0.7) + (3.2 - _crowd(tools) if tools > 1 else 0)
 
 
 def with_examples(match: float, own: float, skill: float) -> float:
@@ -78,11 +87,12 @@ def shares(
     logits, chance = (_SHARPNESS * fit).astype(np.float32), odds(float(fit.max()))
     if opinion and chance > -_UNSURE:
         among = softmax(logits)
-        close = [row for row in np.argsort(-among)[:2] if among[row] >= _RIVAL * among.max()]
-        if len(close) > 1 or chance < _UNSURE:
-            evidence = np.array([opinion(leaders[row]) for row in close])
-            logits[close] += evidence - evidence.mean()
-            chance += float(evidence[logits[close].argmax()])
+        close = [row for row in np.argsort(-among)[:_MOST_RIVALS] if among[row] >= _RIVAL * among.max()]
+        if len(close) > 1:
+            preferences = np.array(opinion.preferences([leaders[row] for row in close]))
+            logits[close] += preferences - preferences.mean()
+        if chance < _UNSURE:
+            chance += opinion.evidence(leaders[logits.argmax()])
     # A list of tools may hold a name twice.
     found: dict[str, float] = {}
     for manifest, share in zip(leaders, softmax(logits).tolist(), strict=True):

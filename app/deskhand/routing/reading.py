@@ -14,7 +14,8 @@ from deskhand.routing.binding import Binding
 from deskhand.routing.dating import DATE_FORMATS, Dating
 from deskhand.routing.evidence import Evidence
 from deskhand.routing.form import Field, Form, as_json, wording
-from deskhand.routing.grounding import Grounding, is_copied, overlooked
+from deskhand.routing.grounding import Grounding, is_copied
+from deskhand.routing.omissions import omissions
 from deskhand.routing.ordinals import is_reference, leads_away, points, without_references
 from deskhand.routing.query import Query
 from deskhand.routing.view import View
@@ -85,9 +86,9 @@ class Reading:
         }
         dated, others = dating.settle(written, list(self.open.values()))
         evidence = Evidence(self._view.words)
-        kept = Grounding(evidence, self._implied).arguments(others, self.open)
+        kept = Grounding(evidence, self._implied, self.open).arguments(others, self.open)
         kept |= {name: v for name, v in others.items() if evidence.rewords(self._shown.get(name), v)}
-        kept |= overlooked(self.open, kept, Evidence(self._view.own_words))
+        kept |= omissions(self.open, kept, Evidence(self._view.own_words), taught=bool(self.form.shots))
         return dated | {
             name: self._view.spelled_out(value)
             for name, value in kept.items()
@@ -128,8 +129,9 @@ class Reading:
         asked = [field for field in offered if not self.form.shots or self._could_be_set(field)]
         schema = self.form.schema([f.name for f in asked], [f.name for f in asked if self.form.insists_on(f)])
         for field in asked:
-            if field.has_two_parts and field.required:
-                schema["properties"][field.name].setdefault("pattern", "^[^,]+, .+$")
+            if field.has_two_parts:
+                unset = "" if field.required else f"|{re.escape(str(field.schema.get('default', '')))}"
+                schema["properties"][field.name].setdefault("pattern", f"^([^,]+, .+{unset})$")
         # What is copied cannot be in another script, which stops the model from translating it.
         text = self._view.words + as_json(list(self._shown.values()))
         barred = UNSPACED if text.isascii() else "" if re.search("[A-Za-z]", text) else "A-Za-z"

@@ -2,9 +2,9 @@
 
 import threading
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, suppress
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from functools import partial
 
 import numpy as np
@@ -48,6 +48,24 @@ class _Asking:
             self.seconds = (self.seconds or 0) + time.perf_counter() - start
 
 
+@dataclass(frozen=True)
+class _Opinion:
+    models: Models
+    request: str
+    asking: _Asking
+    cancel: threading.Event | None
+
+    def preferences(self, rivals: Sequence[Manifest]) -> list[float]:
+        with self.asking.attempt():
+            return Judge(self.models.llm).preferences(self.request, rivals, self.cancel)
+        return [0] * len(rivals)
+
+    def evidence(self, manifest: Manifest) -> float:
+        with self.asking.attempt():
+            return Judge(self.models.llm).evidence(self.request, manifest, self.cancel)
+        return 0
+
+
 class Selector:
     def __init__(self, registry: Registry, models: Models, database: Database) -> None:
         self._registry = registry
@@ -81,7 +99,7 @@ class Selector:
                 choice = decision.obey(corrected, shares, enabled)
             else:
                 choice = decision.decide(shares, enabled, ties=not quick)
-                if not quick:
+                if not quick and query.handles:
                     skills = self._registry.snapshot.skills.items()
                     manifests = {name: skill.manifest for name, skill in skills if name in enabled}
                     choice = about_document(choice, query, manifests)
@@ -163,12 +181,7 @@ class Selector:
         return {CHAT: 1 - sum(shares.values())} | shares
 
     def _opinion(self, request: str, asking: _Asking, cancel: threading.Event | None) -> odds.Opinion | None:
-        def opinion(manifest: Manifest) -> float:
-            with asking.attempt():
-                return Judge(self._models.llm).evidence(request, manifest, cancel)
-            return 0
-
-        return opinion if asking.allowed else None
+        return _Opinion(self._models, request, asking, cancel) if asking.allowed else None
 
     def _embeddings(self) -> Embeddings:
         return Embeddings(self._models.encoder if self._models.encoder_state.usable else None)
