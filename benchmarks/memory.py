@@ -1,4 +1,4 @@
-"""The memory of all of Deskhand's processes with every model in use, and the size of the prompt cache."""
+"""The memory of all processes, with every model and the largest contexts, and the prompt cache's size."""
 
 import psutil
 
@@ -25,8 +25,9 @@ def main():
             assistant.ask(request, [], None, Frontend())
         models.encoder.embed([PASSAGE] * 8)
         models.encoder.rerank("When does the bridge close?", [PASSAGE] * 8)
+        models.encoder.extract("When does the bridge close?", PASSAGE)
         for conversation in (False, True):
-            turns = [{"role": "user", "content": PASSAGE * 3}]
+            turns = [{"role": "user", "content": PASSAGE * 8}]
             models.llm.generate(turns, max_tokens=1, conversation=conversation)
         memory = resident_gigabytes()
     cache = sum(path.stat().st_size for path in (paths.cache() / "prompts").iterdir()) / 1e9

@@ -121,7 +121,7 @@ def test_only_the_prefix_goes_to_disk_and_it_is_read_once(model, passes, tmp_pat
 
     fill(model, "weather in Oslo")
     [state] = (tmp_path / "states").iterdir()
-    assert model._work.load(state)
+    assert model._work.load(state, 100)
     assert model._work.tokens == model._tokens(model._template.head(PREFIX))
 
     say(model, "Something else entirely")
@@ -182,6 +182,18 @@ def test_scores_are_log_probabilities_of_whole_options(model):
 
     assert scores[0] > -1 > max(scores[1:])
     assert np.exp(scores).sum() <= 1
+
+
+def test_padding_and_growing_change_no_prediction(model):
+    tokens = model._weights.tokenize("The capital of France is")
+    small = Context(model._weights, 4096, model._job.cancel)
+    [one_by_one] = [small.read([token]) for token in tokens][-1]
+    expected = int(one_by_one.argmax())
+    small.rewind(0)
+    small.read(tokens[:2])
+    small._make_room(2000)
+    assert int(small.read(tokens[2:])[0].argmax()) == expected
+    assert (small.tokens, small._cells) == (tokens, 2048)
 
 
 def test_a_typed_marker_is_not_a_control_token(model):

@@ -24,6 +24,9 @@ ROWS = 4
 """llama.cpp's CPU kernels multiply this many tokens at once, and the remainder one by one."""
 
 _BATCH = 256
+_FIRST_CELLS = 1024
+"""llama.cpp clears a context's memory as it makes it, which takes longer than most requests do."""
+
 _ABORTED = 2
 
 
@@ -37,11 +40,13 @@ class Context:
         self._branches = branches
         self._batch = llama_cpp.llama_batch_init(_BATCH, 0, 1)
         self._abort = llama_cpp.ggml_abort_callback(lambda _: cancel.is_set())
+        self._open(min(size, _FIRST_CELLS))
 
+    def _open(self, cells: int) -> None:
         options = llama_cpp.llama_context_default_params()
-        options.n_ctx = size
+        options.n_ctx = cells
         options.n_batch = options.n_ubatch = _BATCH
-        options.n_seq_max = branches + 1
+        options.n_seq_max = self._branches + 1
         options.kv_unified = True
         options.n_threads = options.n_threads_batch = physical_cores()
         options.abort_callback = self._abort
@@ -52,12 +57,11 @@ class Context:
         # Keys in eight bits are smaller and quicker, but not every model's shape allows them.
         for precision in (options.type_k, llama_cpp.GGML_TYPE_F16):
             options.type_k = precision
-            self._handle = llama_cpp.llama_init_from_model(weights.handle, options)
-            if self._handle:
+            if handle := llama_cpp.llama_init_from_model(self._weights.handle, options):
                 break
         else:
             raise EngineError("model_failed", "There is not enough memory to run this model.")
-        self._memory = llama_cpp.llama_get_memory(self._handle)
+        self._handle, self._memory, self._cells = handle, llama_cpp.llama_get_memory(handle), cells
 
     def reusable(self, tokens: Sequence[int]) -> int:
         """How many of `tokens`, from the first, need not be read again."""
@@ -78,7 +82,7 @@ class Context:
 
     def read(self, tokens: Sequence[int], outputs: int = 1) -> list[Floats]:
         """Append `tokens`. Gives the logits after each of the last `outputs`, valid until the next call."""
-        self._require_room(len(tokens))
+        self._make_room(len(tokens))
         # The last batch is the full one, so that all the outputs are in it.
         for end in range(len(tokens), 0, -_BATCH)[::-1]:
             part = tokens[max(0, end - _BATCH) : end]
@@ -117,8 +121,9 @@ class Context:
             llama_cpp.llama_state_seq_save_file(self._handle, str(path).encode(), 0, tokens, len(tokens))
         )
 
-    def load(self, path: Path) -> bool:
+    def load(self, path: Path, length: int) -> bool:
         self.rewind(0)
+        self._make_room(length)
         tokens, count = (llama_cpp.llama_token * self.size)(), ctypes.c_size_t()
         loaded = llama_cpp.llama_state_seq_load_file(
             self._handle, str(path).encode(), 0, tokens, self.size, ctypes.byref(count)
@@ -126,16 +131,28 @@ class Context:
         self.tokens = tokens[: count.value] if loaded else []
         return bool(loaded)
 
-    def _require_room(self, count: int) -> None:
-        if len(self.tokens) + count > self.size:
+    def _make_room(self, count: int) -> None:
+        if (needed := len(self.tokens) + count) > self.size:
             raise EngineError(
                 "too_long", f"That is more than the model can hold at once ({self.size} tokens)."
             )
+        if needed > self._cells:
+            self._grow(min(self.size, 1 << (needed - 1).bit_length()))
+
+    def _grow(self, cells: int) -> None:
+        old = self._handle
+        state = (ctypes.c_uint8 * llama_cpp.llama_state_seq_get_size(old, 0))()
+        llama_cpp.llama_state_seq_get_data(old, state, len(state), 0)
+        self._open(cells)
+        llama_cpp.llama_free(old)
+        if self.tokens and not llama_cpp.llama_state_seq_set_data(self._handle, state, len(state), 0):
+            self.tokens = []
+            raise EngineError("model_failed", "There is not enough memory to run this model.")
 
     def _padding(self, tokens: Sequence[int]) -> list[int]:
         """Tokens to read and then forget, since four take less time than two or three."""
         count = -len(tokens) % ROWS
-        fits = len(self.tokens) + len(tokens) + count <= self.size
+        fits = len(self.tokens) + len(tokens) + count <= self._cells
         return [tokens[-1]] * count if count < ROWS - 1 and fits and self._weights.rewinds else []
 
     def _rows(self, tokens: Sequence[int], sequence: int) -> list[Row]:
@@ -152,7 +169,7 @@ class Context:
             group = [waiting.popleft()]
             while waiting and len(group) < self._branches and sum(map(len, [*group, waiting[0]])) <= _BATCH:
                 group.append(waiting.popleft())
-            self._require_room(sum(map(len, group)))
+            self._make_room(sum(map(len, group)))
             for branch in range(1, len(group) + 1):
                 llama_cpp.llama_memory_seq_cp(self._memory, 0, branch, -1, -1)
             try:

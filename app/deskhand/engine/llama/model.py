@@ -48,6 +48,8 @@ class Model:
         self, turns: Sequence[Turn], max_tokens: int, temperature: float, conversation: bool
     ) -> Completion:
         context = self._chat if conversation else self._work
+        if conversation and not context.tokens and turns[0]["role"] == "system":
+            self._begin_with(turns[:1], context)
         if not max_tokens:
             context.read(context.resume(self._tokens(self._template.head(turns))))
             return Completion("", finished=False)
@@ -64,7 +66,7 @@ class Model:
 
     def prepare(self, prefix: Sequence[Turn]) -> None:
         if not self._states.touch(self._tokens(self._template.head(prefix))):
-            self._begin_with(prefix)
+            self._begin_with(prefix, self._work)
 
     def fill(
         self,
@@ -79,7 +81,7 @@ class Model:
         # A space that ends the lead shares a token with the start of the value.
         chooser = Constrained(self._weights.tokenizer, schema, opening=lead[len(lead.rstrip()) :])
         if cache:
-            self._begin_with(prefix)
+            self._begin_with(prefix, self._work)
         answers = [turn["content"] for turn in (*history, *prefix) if turn["role"] == "assistant"]
         copier = Copier([f'{request}"}}', *answers], shortest_match=2)
         prompt = self._prompt([*prefix, *history], request, lead.rstrip())
@@ -93,7 +95,7 @@ class Model:
     def hidden_states(self, prefix: Sequence[Turn], requests: list[str], lead: str) -> Floats:
         if not requests:
             return np.empty((0, self._weights.width), np.float32)
-        shared = self._begin_with(prefix)
+        shared = self._begin_with(prefix, self._work)
         # Each ending is tokenized apart from the head, so that a state does not depend on its neighbours.
         head = len(self._template.head(prefix))
         prompts = [self._template.render([*prefix, Turn(role="user", content=text)]) for text in requests]
@@ -104,7 +106,7 @@ class Model:
         self, prefix: Sequence[Turn], request: str, lead: str, options: list[str], cache: bool
     ) -> list[float]:
         if cache:
-            self._begin_with(prefix)
+            self._begin_with(prefix, self._work)
         # An option is tokenized with the lead, since the two may share a token.
         opening = self._prompt(prefix, request, "")
         answers = [self._weights.tokenize(lead + option) for option in options]
@@ -119,13 +121,13 @@ class Model:
             scores[index] += float(_log_probabilities(logits)[token])
         return list(scores)
 
-    def _begin_with(self, prefix: Sequence[Turn]) -> int:
-        """Have the work context begin with the prefix, whose length this gives, and have that on disk."""
+    def _begin_with(self, prefix: Sequence[Turn], context: Context) -> int:
+        """Have the context begin with the prefix, whose length this gives, and have that on disk."""
         tokens = self._tokens(self._template.head(prefix))
-        held = self._work.reusable(tokens) == len(tokens)
-        if not (self._states.touch(tokens) if held else self._states.restore(self._work, tokens)):
-            self._work.read(self._work.resume(tokens))
-            self._states.save(self._work)
+        held = context.reusable(tokens) == len(tokens)
+        if not (self._states.touch(tokens) if held else self._states.restore(context, tokens)):
+            context.read(context.resume(tokens))
+            self._states.save(context)
         return len(tokens)
 
     def _prompt(self, prefix: Sequence[Turn], request: str, lead: str) -> list[int]:

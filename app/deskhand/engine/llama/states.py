@@ -32,7 +32,7 @@ class States:
         return False
 
     def restore(self, context: Context, tokens: Sequence[int]) -> bool:
-        return self.touch(tokens) and context.load(self._path(tokens))
+        return self.touch(tokens) and context.load(self._path(tokens), len(tokens))
 
     def save(self, context: Context) -> None:
         """A full disk costs only speed."""
