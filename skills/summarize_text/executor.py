@@ -13,6 +13,9 @@ from .mending import Length, completed, mend
 
 _PROMPTS = prompts_beside(__file__)
 _PASSAGE_WORDS = 450
+_SHORT_WORDS = 550
+"""Choosing passages from a text this short would save little."""
+
 _PART_WORDS = 1200
 _PROMPT_TOKENS = 2000
 """Half the model's window, which a part in another script would pass at `_PART_WORDS`."""
@@ -40,7 +43,7 @@ def run(args: Json, ctx: Context) -> Json:
         ctx.show(f"**{say['key_points']}**\n\n{''.join(lines)}\n")
 
     facts = Facts(source)
-    if size <= room:
+    if size <= (room if args["thorough"] else min(room, max(_SHORT_WORDS, 3 * length.words))):
         mode, material = "whole", _unwrapped(source)
     elif args["thorough"]:
         mode, material = "thorough", _condensed(source, room, facts, say, ctx)
@@ -79,7 +82,8 @@ def _draft(material: str, length: Length, language: str, ctx: Context, stream: b
     wanted = say[form].format(count=length.sentences or round(length.words * say["units_a_word"]))
     prompt = say["prompt"].format(text=material, length=wanted)
     room = tokens_for(round(length.words * length.slack), say["system"])
-    return str(ctx.generate(prompt, system=say["system"], max_tokens=room, stream=stream))
+    enough = None if length.sentences else length.words
+    return str(ctx.generate(prompt, system=say["system"], max_tokens=room, words=enough, stream=stream))
 
 
 def _unwrapped(text: str) -> str:

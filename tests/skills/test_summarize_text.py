@@ -111,3 +111,11 @@ def test_with_the_real_model(run):
     text = run("summarize_text", text=NEWS).data["text"]
     assert "pier" in text
     assert len(text.split()) < len(NEWS.split())
+
+
+def test_the_model_is_stopped_once_it_has_written_enough(core, run):
+    script(core, [f"{TRUE} " * 40])
+    shown = []
+    run("summarize_text", front=Frontend(emit=shown.append), text=NEWS, words=30)
+    written = "".join(event.text for event in shown if isinstance(event, TextWritten))
+    assert 30 <= len(written.split()) < 30 + len(TRUE.split())

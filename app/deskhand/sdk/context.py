@@ -41,15 +41,22 @@ class Context:
         *,
         system: str | None = None,
         max_tokens: int = 256,
+        words: int | None = None,
         schema: Json | None = None,
         stream: bool = False,
     ) -> Any:
         """Have the model write text or, given a `schema`, a value that is valid for it.
 
-        With `stream`, the user sees the text as it is written.
+        A text ends with the sentence that brings it to `words`. With `stream`, the user sees the text as it is written.
         """
         return self.request(
-            "generate", prompt=prompt, system=system, max_tokens=max_tokens, schema=schema, stream=stream
+            "generate",
+            prompt=prompt,
+            system=system,
+            max_tokens=max_tokens,
+            words=words,
+            schema=schema,
+            stream=stream,
         )
 
     def progress(self, done: float | str = 0, total: float | None = None, note: str = "") -> None:

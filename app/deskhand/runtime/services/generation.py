@@ -9,6 +9,7 @@ from deskhand.events import TextWritten
 from deskhand.runtime.scope import Caller
 from deskhand.runtime.services.asked import Asked, parse
 from deskhand.sdk import Json
+from deskhand.sdk.prose.sentences import length_of, sentences
 from deskhand.store.secrets import Secrets
 
 _LONGEST_PROMPT = 400_000
@@ -19,8 +20,13 @@ class _Generation(Asked):
     prompt: str = Field(max_length=_LONGEST_PROMPT)
     system: str | None = Field(default=None, max_length=_LONGEST_PROMPT)
     max_tokens: int = Field(default=256, gt=0)
+    words: int | None = Field(default=None, gt=0)
     shape: Json | None = Field(default=None, alias="schema")
     stream: bool = False
+
+
+class _Enough(Exception):
+    """Ends the writing, with its whole sentences."""
 
 
 def serve(models: Models, secrets: Secrets, caller: Caller, asked: Json) -> Any:
@@ -35,9 +41,19 @@ def serve(models: Models, secrets: Secrets, caller: Caller, asked: Json) -> Any:
         return models.llm.fill(
             prefix, prompt, wanted.shape, cache=False, max_tokens=max_tokens, cancel=front.cancel
         )
-    return models.writer.generate(
-        [*prefix, Turn(role="user", content=prompt)],
-        max_tokens=max_tokens,
-        on_text=(lambda text: front.emit(TextWritten(text))) if wanted.stream else None,
-        cancel=front.cancel,
-    ).text
+    written = ""
+
+    def take(piece: str) -> None:
+        nonlocal written
+        begun = sentences(written + piece) if wanted.words else []
+        if wanted.words and sum(map(length_of, begun[:-1])) >= wanted.words:
+            raise _Enough((written + piece).rpartition(begun[-1])[0])
+        written += piece
+        if wanted.stream:
+            front.emit(TextWritten(piece))
+
+    turns = [*prefix, Turn(role="user", content=prompt)]
+    try:
+        return models.writer.generate(turns, max_tokens=max_tokens, on_text=take, cancel=front.cancel).text
+    except _Enough as enough:
+        return str(enough).rstrip()
