@@ -60,6 +60,11 @@ def best_quote(excerpts: list[Json], question: str, answer: str) -> tuple[Json, 
     return excerpts[rank], sentence if news and len(keywords(sentence)) > 2 else excerpts[rank]["text"]
 
 
+def is_stitched(answer: str, quote: str, context: str) -> bool:
+    """Whether the answer joins its quote with words of other sentences, to say what none of them does."""
+    return bool(set(keywords(answer)).intersection(keywords(context)) - set(keywords(quote)))
+
+
 def reply(answer: str, quote: str, question: str) -> str:
     """The answer and the part of its quote that matters; the quote alone if the answer only repeats it."""
     words, room = quote.split(" "), max(_REPLY_WORDS - len(answer.split()), _LEAST_QUOTED)

@@ -5,7 +5,7 @@ from deskhand.sdk.language import language_of
 from deskhand.sdk.prose.prompts import prompts_beside
 from deskhand.sdk.prose.sentences import flat, tokens_for
 
-from .evidence import abstains, best_quote, grounded, reply
+from .evidence import abstains, best_quote, grounded, is_stitched, reply
 
 _PROMPTS = prompts_beside(__file__)
 _ANSWER_WORDS = 14
@@ -52,7 +52,10 @@ def run(args: Json, ctx: Context) -> Json:
     answer = grounded(draft, question, context)
     if abstains(draft, context) or not (answer or found["sure"]):
         return pointing_to(excerpts[0])
-    return citing(*best_quote(excerpts, question, answer), answer)
+    excerpt, quote = best_quote(excerpts, question, answer)
+    if found.get("doubted") and is_stitched(answer, quote, context):
+        return pointing_to(excerpt)
+    return citing(excerpt, quote, answer)
 
 
 def _source(excerpt: Json, say: Json) -> str:

@@ -128,11 +128,25 @@ def test_otherwise_the_chat_model_answers(core, run, lease, words, margin, endpo
     assert run("ask_documents", question=QUESTION, paths=[lease]).data["text"].startswith("It is 925")
 
 
+@pytest.mark.parametrize(
+    ("draft", "answered"), [("The mill sold 40 pumps.", False), ("The mill sold 40 ladders.", True)]
+)
+def test_an_answer_stitched_from_two_sentences_is_dropped(core, run, tmp_path, draft, answered):
+    script(core, [draft]).encoder.extract = reading("", -9)
+    path = text_file(
+        tmp_path / "a.txt", "The mill sold 40 ladders in the spring. The yard sold 12 of the pumps."
+    )
+    assert (
+        run("ask_documents", question="How many pumps has the mill sold?", paths=[path]).data["answered"]
+        == answered
+    )
+
+
 @pytest.mark.model
 def test_the_real_reader_follows_a_pronoun(core, run, tmp_path):
     if not core.models.encoder.extract("Who?", "Ann."):
         pytest.skip("the hub refused the reading model")
-    text = "Ada Quill founded the mill in 1851, and ran it for the rest of her life. She died in 1902 at her home."
+    text = "Ada Quill founded the mill in 1851, and ran it all her life. She died in 1902 at her home."
     data = run(
         "ask_documents", question="When did Ada Quill die?", paths=[text_file(tmp_path / "a.txt", text)]
     ).data

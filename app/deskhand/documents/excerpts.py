@@ -41,7 +41,7 @@ class Bar(NamedTuple):
 _BARS = {
     ("en", "long"): Bar(-2.8, 0.75, 0.7),
     ("en", "short"): Bar(-8.0, 0.70, 0.45),
-    ("zh", "long"): Bar(0, 0.76, 0.3),
+    ("zh", "long"): Bar(0, 0.8, 0.3),
     ("zh", "short"): Bar(0, 0.71, 0.25),
     ("mixed", "long"): Bar(0, 0.71, 0.45),
     ("mixed", "short"): Bar(0, 0.65, 0.45),

@@ -233,7 +233,7 @@ class Library:
         found = excerpts(question, passages, encoder)
         # Whoever has chosen a larger model for prose wants its answers.
         if encoder and found["excerpts"] and subject(question) and not self._settings.get("endpoint.url"):
-            found["pinpointed"] = pinpoint(question, passages, encoder)
+            found |= pinpoint(question, passages, encoder)
         return {
             "passages": passages,
             **found,

@@ -16,18 +16,21 @@ _WIDEST_MARGIN = 15.0
 _OUTRANKED_LOGITS = 9.0
 
 
-def pinpoint(question: str, passages: list[Json], encoder: Encoder) -> Json | None:
-    """A passage's entry with the `answer`, and with the sentence that holds it as its `text`."""
+def pinpoint(question: str, passages: list[Json], encoder: Encoder) -> Json:
+    """Either `pinpointed`, or whether it is `doubted` that the passages answer at all.
+
+    The first is a passage's entry with the `answer`, and with the sentence that holds it as its `text`.
+    """
     if language_of(question) != "en" or not (best := _best(question, passages, encoder)):
-        return None
+        return {}
     passage, (start, end, margin) = best
     text = passage["text"]
     answer = flat(text[start:end])
     # Words of the question itself, as in "Is it refundable?", could be read as a yes.
     if margin < _SURE_MARGIN or not set(keywords(answer)) - set(keywords(question)):
-        return None
+        return {"doubted": margin < -_SURE_MARGIN}
     held = [span for span in grouped(text, 1) if span[0] < end and start < span[1]]
-    return passage | {"text": text[held[0][0] : held[-1][1]], "answer": answer}
+    return {"pinpointed": passage | {"text": text[held[0][0] : held[-1][1]], "answer": answer}}
 
 
 def _best(question: str, passages: list[Json], encoder: Encoder) -> tuple[Json, Extract] | None:

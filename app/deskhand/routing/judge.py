@@ -1,4 +1,4 @@
-"""The model's opinion on skills that have only a description: which suits a request best, and whether it fits."""
+"""The model's opinion on skills that have only a description: which suits a request, and whether it fits."""
 
 import json
 import threading
@@ -51,7 +51,7 @@ class Judge:
     def preferences(
         self, request: str, rivals: Sequence[Manifest], cancel: threading.Event | None
     ) -> list[float]:
-        """From its odds of calling each. Asked of each alone, it cannot tell "find a room" from "book one"."""
+        """From its odds of calling each. Shown each alone, it cannot tell "find a room" from "book one"."""
         prompt = choice_prompts.read("compare_skills")
         tools = [
             {"name": m.name, "description": m.description[:200], "required": m.required[:5]} for m in rivals
