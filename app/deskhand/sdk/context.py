@@ -47,7 +47,7 @@ class Context:
     ) -> Any:
         """Have the model write text or, given a `schema`, a value that is valid for it.
 
-        A text ends with the sentence that brings it to `words`. With `stream`, the user sees the text as it is written.
+        A text ends with the sentence that brings it to `words`. With `stream`, the user sees it arrive.
         """
         return self.request(
             "generate",
