@@ -1,9 +1,9 @@
 """A calculation in words, as a small model copies it from a request, rewritten in symbols."""
 
 import re
-import unicodedata
 
 from deskhand.sdk.numbers import to_digits
+from deskhand.sdk.terms import fold
 
 from .arithmetic import FUNCTIONS
 
@@ -130,7 +130,7 @@ def symbols(expression: str) -> str:
     # Before NFKC, which would make 2³ into 23 and 1½ into 11/2.
     text = re.sub("[⁰¹²³⁴-⁹⁻]+", r"^\g<0>", expression)
     text = re.sub("(?<=\\d)(?=[¼-¾⅐-⅞])", " ", text)
-    text = unicodedata.normalize("NFKC", text).lower().translate(_SIGNS).strip(" ?=。").removesuffix(".")
+    text = fold(text).translate(_SIGNS).strip(" ?=。").removesuffix(".")
     text = to_digits(_without_grouping(re.sub(_ASKING, " ", text)), decimal_point=True)
     text = " ".join(re.sub(_THINGS, " ", text).split()).strip(" ,:?=是")
     text = re.sub(r"(?<=[\u3400-\u9fff]) | (?=[\u3400-\u9fff])", "", text)

@@ -36,7 +36,7 @@ def test_the_model_streams_stops_and_comes_back_after_a_crash(core):
     assert llm.count_tokens(["one two", ""]) == [2, 0]
     assert "Paris" in llm.generate(HELLO, max_tokens=30).text
 
-    worker = psutil.Process(llm.worker.pid)
+    worker = psutil.Process(llm.worker.start().popen.pid)
     with pytest.raises(EngineError, match="stopped unexpectedly"):
         llm.generate(STORY, max_tokens=200, on_text=lambda text: worker.is_running() and worker.kill())
     assert "Paris" in llm.generate(HELLO, max_tokens=30).text
@@ -48,7 +48,7 @@ def test_an_idle_model_is_unloaded_and_comes_back(core):
     unloaded = reaching(core, "idle")
     assert core.models.llm.count_tokens(["one"]) == [1]
     assert unloaded.wait(120)
-    assert core.models.llm.worker.pid is None
+    assert core.models.llm.worker._process is None
     assert core.models.llm.count_tokens(["one"]) == [1]
 
 
@@ -56,7 +56,7 @@ def test_an_idle_model_is_unloaded_and_comes_back(core):
 def test_a_worker_ends_with_its_host():
     program = (
         "from deskhand.assistant.core import Core; llm = Core().models.llm; llm.count_tokens([]);"
-        "print(llm.worker.pid, flush=True);"
+        "print(llm.worker.start().popen.pid, flush=True);"
         "llm.generate([dict(role='user', content='a ' * 4000)], max_tokens=9)"
     )
     with subprocess.Popen([sys.executable, "-c", program], stdout=subprocess.PIPE) as host:

@@ -184,6 +184,8 @@ METALS = {"type": "array", "items": TEXT, "description": "Such as 'tin', 'lead' 
         (METALS, "prices of tin, but not of zinc", ["tin"], ["tin"]),
         (METALS, "prices of copper, the lead story", ["copper"], ["copper"]),
         (NUMBER, "a budget of 30 million", 300_000_000, 30_000_000),
+        (NUMBER, "50k down on a 500000 house", 50_000, 50_000),
+        ({"type": "array", "items": NUMBER}, "a budget of 30 million", [300_000_000], [30_000_000]),
         (NUMBER | {"description": "Sides of the die. Default is 6."}, "throw a die", 6, 6),
         (NUMBER | {"description": "Sides of the die. Default is 60."}, "throw a die", 6, None),
         (TEXT, "songs from the sixties", "The Kinks", None),
@@ -209,6 +211,18 @@ def test_a_bare_schema_gains_the_choice_and_the_number_that_the_model_skipped():
     assert fill(manifest, "small plates for 4", {"dish": "small plates"}).arguments == {
         "dish": "small plates"
     }
+
+
+def test_a_time_is_not_taken_for_a_spare_number():
+    assert fill(skill({"seats": NUMBER, "note": TEXT}), "book seats for tomorrow at 7pm", {}).arguments == {}
+
+
+def test_a_file_name_keeps_the_suffix_that_is_also_a_choice():
+    manifest, written = (
+        skill({"name": TEXT, "form": {"enum": ["csv", "pdf"]}}),
+        {"name": "a.csv", "form": "csv"},
+    )
+    assert fill(manifest, "export to a.csv", written).arguments == written
 
 
 def test_a_choice_is_not_taken_for_a_name_too():

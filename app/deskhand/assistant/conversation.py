@@ -35,7 +35,7 @@ class Conversation:
         reply_tokens = min(_REPLY_TOKENS, writer.context_tokens // 4)
         system = prompt("conversation")
         budget = writer.context_tokens - reply_tokens - writer.count_tokens([system["content"]])[0] - 64
-        writer.generate(
+        reply = writer.generate(
             [system, *self._history(chat, done, budget)],
             max_tokens=reply_tokens,
             temperature=0.3,
@@ -43,6 +43,8 @@ class Conversation:
             on_text=on_text,
             cancel=front.cancel,
         )
+        if not reply.finished:
+            on_text(" […]")
 
     def _content(self, message: Message, budget: int) -> str:
         text = message.text

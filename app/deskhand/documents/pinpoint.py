@@ -35,13 +35,15 @@ def pinpoint(question: str, passages: list[Json], encoder: Encoder) -> Json:
 
 def _best(question: str, passages: list[Json], encoder: Encoder) -> tuple[Json, Extract] | None:
     """The reranker knows which passage is on the subject, and the reader which one answers."""
-    best, score, leading = None, -math.inf, -math.inf
+    if not passages or not is_english(passages[0]["text"]):  # It knows prose, and no tables or forms.
+        return None
+    best, score = None, -math.inf
+    leading = max((p["relevance"] for p in passages if p["relevance"] is not None), default=-math.inf)
     for passage in passages:
-        if not is_english(passage["text"]):  # It knows English prose, and no tables or forms.
+        if not is_english(passage["text"]):
             continue
         if (relevance := passage["relevance"]) is None:
             [relevance] = encoder.rerank(question, [flat(passage["text"])])
-        leading = max(leading, relevance)
         if relevance < max(score - _WIDEST_MARGIN, leading - _OUTRANKED_LOGITS):
             continue
         # Each character keeps its place, so that the extract is a slice of the page.

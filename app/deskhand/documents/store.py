@@ -12,7 +12,7 @@ from typing import Any
 
 from deskhand.sdk import SkillError
 
-_VERSION = 1
+_VERSION = 2
 """Raise it when readers, passages or keywords change: the store then starts afresh."""
 
 _SCHEMA = f"""

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import closing
+from contextlib import closing, suppress
 from functools import cached_property
 from pathlib import Path
 
@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 from tokenizers import Encoding, Tokenizer
 
 from deskhand.engine.catalogue import physical_cores
-from deskhand.engine.interface import Extract
+from deskhand.engine.interface import EngineError, Extract
 from deskhand.engine.serving import Job, serve
 from deskhand.engine.worker import Worker
 
@@ -65,7 +65,10 @@ class _Network:
 
 class Encoders:
     def __init__(self, job: Job, embedders: list[Path], reranker: Path, reader: Path) -> None:
-        _export_once([folder for folder in (*embedders, reranker, reader) if folder.exists()])
+        _export_once([*embedders, reranker])
+        if reader.exists():
+            with suppress(EngineError):
+                _export_once([reader])
         self._job = job
         self._reranker_path = reranker
         self._reader_path = reader

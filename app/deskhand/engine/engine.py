@@ -176,8 +176,8 @@ class Engine:
                 install(entry, self._gateway(), progress, cancel)
             try:
                 install(self._catalogue.reader, self._gateway(), progress, cancel)
-            except Refused as refusal:
-                progress(f"{refusal.message} Going on without it.", 0, None)
+            except EngineError as failure:
+                progress(f"{failure.message} Going on without it.", 0, None)
         finally:
             self._announce()
         return path

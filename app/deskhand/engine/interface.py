@@ -138,7 +138,7 @@ class Encoder(Protocol):
         """The reranker's logit for each passage. English only."""
 
     def extract(self, question: str, passage: str) -> Extract | None:
-        """English only. None without the reading model."""
+        """English only. None if the reading model is absent, or fails."""
 
 
 @dataclass(frozen=True)

@@ -3,6 +3,7 @@
 import hashlib
 import threading
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, cast
@@ -154,9 +155,10 @@ class LocalEncoder:
         return list(self._call("rerank", None, query=query, passages=list(passages))) if passages else []
 
     def extract(self, question: str, passage: str) -> Extract | None:
-        if not self._catalogue.reader.present:
-            return None
-        return cast(Extract, self._call("extract", None, question=question, passage=passage))
+        if self._catalogue.reader.present:
+            with suppress(EngineError):
+                return cast(Extract, self._call("extract", None, question=question, passage=passage))
+        return None
 
     def _call(self, method: str, cancel: threading.Event | None, **arguments: Any) -> Any:
         if not self.present:

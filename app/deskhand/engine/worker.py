@@ -81,11 +81,6 @@ class Worker:
         self._ids = itertools.count()
         self._lock = threading.RLock()
 
-    @property
-    def pid(self) -> int | None:
-        process = self._process
-        return process.popen.pid if process else None
-
     def start(self) -> _Process:
         with self._lock:
             if self._closed:

@@ -40,6 +40,10 @@ class Dating:
         self._now = dates.clock(context) if context.get("now") else datetime.now().astimezone()
         self._units = [found.span() for found in _UNIT.finditer(request)][:_MOST_UNITS]
 
+    @property
+    def any_date(self) -> bool:
+        return bool(self._spans)
+
     def is_date(self, field: Field, written: Any = None) -> bool:
         """Going by its format, by what its examples hold, or by what the model wrote for it."""
         if field.schema.get("format") in DATE_FORMATS or (

@@ -6,7 +6,7 @@ from collections.abc import Callable, Sequence
 
 from deskhand.engine.interface import EngineError, LanguageModel
 from deskhand.registry.manifest import Example, Manifest
-from deskhand.routing import choice_prompts
+from deskhand.routing import prompts
 from deskhand.routing.caches import Shelf, digest
 from deskhand.routing.learning import stop_if
 
@@ -60,9 +60,9 @@ def draft_missing(
     drafts = _drafts(manifests)
     room = max(0, _MOST_SKILLS - sum(texts is not None for texts in drafts.values()))
     missing = [m for m in manifests if m.name in drafts and drafts[m.name] is None][:room]
-    prompt = choice_prompts.read("write_examples")
+    prompt = prompts.read("write_examples")
     shots = ((shot["tool"], json.dumps({"requests": shot["requests"]})) for shot in prompt["shots"])
-    prefix = choice_prompts.turns(prompt["system"], *shots)
+    prefix = prompts.turns(prompt["system"], *shots)
     for number, manifest in enumerate(missing):
         stop_if(cancel)
         progress("Writing examples", number, len(missing))

@@ -1,14 +1,13 @@
 """What a request says, for comparing with what the model wrote."""
 
 import re
-import unicodedata
 from collections import Counter
 from difflib import SequenceMatcher
 from math import isclose
 from typing import Any
 
 from deskhand.sdk.numbers import to_digits
-from deskhand.sdk.terms import terms
+from deskhand.sdk.terms import fold, terms
 
 _NUMBER = re.compile(r"(?:\d+(?:\.\d+)?|(?<![\w.])\.\d+)(?:e[-+]?\d{1,3})?")
 _NO_NUMBER = re.compile("一(?=[下些样起直共])")
@@ -22,15 +21,11 @@ _STEM = 4
 _CLOSE_COPY = 0.7
 
 
-def _fold(text: str) -> str:
-    return unicodedata.normalize("NFKC", text).lower()
-
-
 def numbers_in(text: str) -> Counter[float]:
     """How often each number occurs. "1,200" may be one or two, and "1,5" a decimal."""
-    digits = to_digits(_NO_NUMBER.sub("", _fold(text)))
+    digits = to_digits(_NO_NUMBER.sub("", fold(text)))
     found: Counter[float] = Counter()
-    for reading in (_fold(text), digits, _THOUSANDS.sub("", digits), re.sub(r"(?<=\d),(?=\d)", ".", digits)):
+    for reading in (fold(text), digits, _THOUSANDS.sub("", digits), re.sub(r"(?<=\d),(?=\d)", ".", digits)):
         found |= Counter(map(float, _NUMBER.findall(reading)))
     return found
 
@@ -44,7 +39,7 @@ class Evidence:
     def __init__(self, request: str) -> None:
         self.request = request
         self.numbers = numbers_in(request)
-        self._folded = _fold(request)
+        self._folded = fold(request)
         self._terms = {*terms(request), *terms(to_digits(self._folded))}
         self._initials = "".join(word[0] for word in terms(request))
 
@@ -52,7 +47,7 @@ class Evidence:
         """Whether the value stands in the request as it is."""
         if isinstance(value, list):
             return all(map(self.quotes, value))
-        if isinstance(value, str) and (text := _fold(value).strip()):
+        if isinstance(value, str) and (text := fold(value).strip()):
             return any(
                 not any(
                     re.fullmatch(r"[a-z]{2}|\d\d", self._folded[max(edge - 1, 0) : edge + 1])
@@ -75,7 +70,7 @@ class Evidence:
     def recounted(self, value: float) -> float:
         """The large number that is stated, if the model wrote it with a zero too many or too few."""
         meant = [n for n in self.numbers if n >= _LARGE and (n * 10 == value or n == value * 10)]
-        return type(value)(meant[0]) if len(meant) == 1 and not self.quotes(value) else value
+        return type(value)(meant[0]) if len(meant) == 1 and not self.share(value) else value
 
     def spelling(self, quoted: str) -> str:
         """In the request's own letter case."""

@@ -6,13 +6,12 @@ import re
 from collections import Counter
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass
-from functools import cache, cached_property
+from functools import cached_property
 from typing import Any
 
-from deskhand import paths
 from deskhand.engine.interface import Turn
-from deskhand.registry.loading import read_yaml
 from deskhand.registry.manifest import PATH_FORMATS, Manifest, format_of
+from deskhand.routing import prompts
 from deskhand.sdk import Json
 from deskhand.sdk.terms import terms
 
@@ -28,9 +27,8 @@ _MOST_PARTS = 2000
 """A schema may refer to itself."""
 
 
-@cache
 def wording() -> dict[str, str]:
-    return dict(read_yaml(paths.bundled("resources") / "prompts" / "arguments.yaml"))
+    return prompts.read("arguments")
 
 
 def as_json(value: Any) -> str:

@@ -66,7 +66,7 @@ class Grounding:
         kept = [item for value in values if (item := self._value(value, field.item)) is not None]
         # Numbers count by their places, so such a list stays whole: x² - 4 has the coefficients 1, 0, -4.
         if kept and all(type(value) in (int, float) for value in values):
-            return values if len(kept) >= _MOSTLY * len(values) else None
+            return list(map(self._evidence.recounted, values)) if len(kept) >= _MOSTLY * len(values) else None
         if field.item.choices:
             kept = [item for at, item in enumerate(kept) if item not in kept[:at]]
         return kept or None
@@ -133,7 +133,10 @@ class Grounding:
         if field.required or not isinstance(value, str) or len(value.split()) > 2:
             return False
         chosen = (str(v) for name, v in arguments.items() if name in fields and fields[name].choices)
-        return any(Evidence(value).quotes(choice) and request.count(choice.lower()) == 1 for choice in chosen)
+        return any(
+            choice.lower() in value.lower().split() and request.count(choice.lower()) == 1
+            for choice in chosen
+        )
 
     def _without_tail(self, value: Any, others: Iterable[Any]) -> Any:
         """A name that has run on into another field's value: "Patents Act of 1977", beside the year 1977."""

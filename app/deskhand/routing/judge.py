@@ -8,7 +8,7 @@ import numpy as np
 
 from deskhand.engine.interface import LanguageModel
 from deskhand.registry.manifest import Manifest
-from deskhand.routing import choice_prompts
+from deskhand.routing import prompts
 from deskhand.routing.caches import Shelf, digest
 from deskhand.routing.learning import stop_if
 
@@ -19,7 +19,7 @@ _SHELVED = 2000
 
 
 def _question(request: str, tool: str) -> str:
-    question: str = choice_prompts.read("judge_skill")["question"]
+    question: str = prompts.read("judge_skill")["question"]
     return question.format(request=request[:300], tool=tool)
 
 
@@ -30,9 +30,9 @@ def _line(manifest: Manifest) -> str:
 class Judge:
     def __init__(self, llm: LanguageModel) -> None:
         self._llm = llm
-        self._prompt = prompt = choice_prompts.read("judge_skill")
+        self._prompt = prompt = prompts.read("judge_skill")
         shots = ((_question(shot["request"], shot["tool"]), shot["answer"]) for shot in prompt["shots"])
-        self._prefix = choice_prompts.turns(prompt["system"], *shots)
+        self._prefix = prompts.turns(prompt["system"], *shots)
         self._shelf = Shelf("verdicts", _SHELVED)
         self._key = digest(llm.key, prompt)
 
@@ -52,11 +52,11 @@ class Judge:
         self, request: str, rivals: Sequence[Manifest], cancel: threading.Event | None
     ) -> list[float]:
         """From its odds of calling each. Shown each alone, it cannot tell "find a room" from "book one"."""
-        prompt = choice_prompts.read("compare_skills")
+        prompt = prompts.read("compare_skills")
         tools = [
             {"name": m.name, "description": m.description[:200], "required": m.required[:5]} for m in rivals
         ]
-        prefix = choice_prompts.turns(prompt["system"].format(tools=json.dumps(tools, ensure_ascii=False)))
+        prefix = prompts.turns(prompt["system"].format(tools=json.dumps(tools, ensure_ascii=False)))
         names = [f'{manifest.name}",' for manifest in rivals]
         scores = self._llm.score(prefix, request, prompt["lead"], names, cache=False, cancel=cancel)
         return [max(_PREFERENCE * (score - max(scores)), -_STRONGEST) for score in scores]

@@ -1,6 +1,5 @@
 """Texts as hashed runs of characters and words, weighted by TF-IDF."""
 
-import unicodedata
 import zlib
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
@@ -12,7 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from deskhand.routing.caches import Floats
-from deskhand.sdk.terms import terms
+from deskhand.sdk.terms import fold, terms
 
 Hashes = NDArray[np.uint32]
 
@@ -21,7 +20,7 @@ _ONE_DIGIT = str.maketrans("123456789", "0" * 9)
 
 
 def _fold(text: str) -> str:
-    return unicodedata.normalize("NFKC", text).lower().translate(_ONE_DIGIT)
+    return fold(text).translate(_ONE_DIGIT)
 
 
 def hashed(strings: Iterable[str]) -> Hashes:

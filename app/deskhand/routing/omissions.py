@@ -7,11 +7,16 @@ from deskhand.routing.evidence import Evidence
 from deskhand.routing.form import Field, as_json
 from deskhand.sdk import Json
 
-_DENIAL = r"(?:\b(?:not|no|never|without|except)\b|n['’]t\b|[不别除])\W*(?:\w+\W+){0,3}"
+_DENIAL = r"(?:(?:\b(?:not|no|never|without|except)|n['’]t) (?:\w+ ){0,3}|(?:不[要用]?|别|除了?) ?)"
 
 
-def omissions(fields: Mapping[str, Field], written: Json, evidence: Evidence, *, taught: bool) -> Json:
-    """The values to add or to replace. A skill is `taught` if its examples show arguments."""
+def omissions(
+    fields: Mapping[str, Field], written: Json, evidence: Evidence, *, taught: bool, dated: bool
+) -> Json:
+    """The values to add or to replace.
+
+    A skill is `taught` if its examples show arguments. In a request that is `dated`, no number is spare.
+    """
     unset = [field for field in fields.values() if field.name not in written]
     if taught:
         # Beside free text, the name of a choice may mean something else: "files with the word lease".
@@ -29,7 +34,7 @@ def omissions(fields: Mapping[str, Field], written: Json, evidence: Evidence, *,
         for name, value in written.items()
         if isinstance(value, list)
     }
-    return choices | lists | _number(unset, evidence, taken)
+    return choices | lists | ({} if dated else _number(unset, evidence, taken))
 
 
 def _choices(fields: list[Field], evidence: Evidence) -> Json:

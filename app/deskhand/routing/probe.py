@@ -7,7 +7,7 @@ from collections.abc import Callable, Sequence
 import numpy as np
 
 from deskhand.engine.interface import LanguageModel
-from deskhand.routing import choice_prompts
+from deskhand.routing import prompts
 from deskhand.routing.caches import Arrays, Floats, Shelf, digest, pack, unpack
 from deskhand.routing.head import Head
 from deskhand.routing.learning import Lesson, fit_apart, stop_if, unit
@@ -49,8 +49,8 @@ class Probe:
     def __init__(self, llm: LanguageModel, head: Head) -> None:
         self.llm = llm
         self._head = head
-        prompt = choice_prompts.read("choose_skill")
-        self._prefix = choice_prompts.turns(prompt["system"])
+        prompt = prompts.read("choose_skill")
+        self._prefix = prompts.turns(prompt["system"])
         self._lead: str = prompt["lead"]
         self.model = llm.key
         self._key = digest(self.model, prompt)

@@ -88,7 +88,13 @@ class Reading:
         evidence = Evidence(self._view.words)
         kept = Grounding(evidence, self._implied, self.open).arguments(others, self.open)
         kept |= {name: v for name, v in others.items() if evidence.rewords(self._shown.get(name), v)}
-        kept |= omissions(self.open, kept, Evidence(self._view.own_words), taught=bool(self.form.shots))
+        kept |= omissions(
+            self.open,
+            kept,
+            Evidence(self._view.own_words),
+            taught=bool(self.form.shots),
+            dated=dating.any_date,
+        )
         return dated | {
             name: self._view.spelled_out(value)
             for name, value in kept.items()

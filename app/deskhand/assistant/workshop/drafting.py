@@ -7,7 +7,7 @@ from deskhand.assistant.core import Core
 from deskhand.engine.interface import LanguageModel, Turn
 from deskhand.registry.manifest import Manifest
 from deskhand.registry.preview import Preview
-from deskhand.routing import choice_prompts
+from deskhand.routing import prompts
 from deskhand.routing.query import Query
 from deskhand.routing.selector import Selector
 from deskhand.sdk import Json
@@ -32,10 +32,10 @@ def draft(core: Core, manifest: Manifest, cancel: threading.Event) -> Json:
 def _lines(
     llm: LanguageModel, manifest: Manifest, field: str, tokens: int, cancel: threading.Event
 ) -> list[str]:
-    prompt = choice_prompts.read("draft_manifest")
+    prompt = prompts.read("draft_manifest")
     shots = [(f"Tool: {shot['tool']}", shot[field]) for shot in prompt["shots"]]
     asked: Turn = {"role": "user", "content": f"Tool: {manifest.description[:_LONGEST_DESCRIPTION]}"}
-    turns = [*choice_prompts.turns(prompt["system"][field], *shots), asked]
+    turns = [*prompts.turns(prompt["system"][field], *shots), asked]
     written = llm.generate(turns, max_tokens=tokens, cancel=cancel)
     found = [line.strip() for line in written.text.splitlines() if line.strip()]
     return found[:-1] if not written.finished and len(found) > 1 else found

@@ -1,12 +1,12 @@
 """A phrase from which recognised parts are taken until nothing that matters is left."""
 
 import re
-import unicodedata
 from collections.abc import Iterator
 from contextlib import contextmanager
 
 from deskhand.sdk.errors import SkillError
 from deskhand.sdk.numbers import to_digits
+from deskhand.sdk.terms import fold
 
 MONTHS = "January February March April May June July August September October November December".split()  # noqa: SIM905
 WEEKDAYS = ["Monday", "Tuesday", "Wednesday", "Thursday", "Friday", "Saturday", "Sunday"]
@@ -54,7 +54,7 @@ def normalize(text: str) -> str:
     """Lower case, with one spelling for each word, and numbers in digits."""
     if len(text) > _LONGEST:
         raise Unreadable
-    text = " ".join(unicodedata.normalize("NFKC", text).lower().replace("’", "'").split())
+    text = " ".join(fold(text).replace("’", "'").split())
     for pattern, spelling in _SPELLINGS.items():
         text = re.sub(pattern, spelling, text)
     # Before the numerals, or 周三三点 would hold thirty-three.

@@ -1,9 +1,9 @@
 """Page numbers, as people write them."""
 
 import re
-import unicodedata
 
 from deskhand.sdk.errors import SkillError
+from deskhand.sdk.terms import fold
 
 _RANGE = re.compile(r"(\d{1,9})(?:(-)(\d{1,9})?)?")
 _LAST_FEW = re.compile(r"last\s*(\d{1,9})")
@@ -14,7 +14,7 @@ def select_pages(wanted: str | int | list[int] | None, count: int) -> list[int]:
     written = (
         ",".join(map(str, wanted)) if isinstance(wanted, list) else "" if wanted is None else str(wanted)
     )
-    written = unicodedata.normalize("NFKC", written).lower()
+    written = fold(written)
     written = _LAST_FEW.sub(lambda found: f"{max(1, count + 1 - int(found[1]))}-{count}", written)
     written = re.sub(r"last|end", str(count), written)
     written = re.sub(r"\s*(?:[-–—~到至]|to)\s*", "-", written).strip()

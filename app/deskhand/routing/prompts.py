@@ -1,4 +1,4 @@
-"""The prompts that choosing a skill uses."""
+"""The prompts that routing uses."""
 
 from functools import cache
 
