@@ -13,6 +13,7 @@ from pypdfium2 import raw
 
 from deskhand.sdk import Context, Json
 from deskhand.sdk.prose.sentences import flat
+from deskhand.sdk.reading.markup import spanned
 from deskhand.sdk.reading.pdf import open_pdf, turn_upright
 from deskhand.sdk.reading.selection import select_pages
 
@@ -109,7 +110,7 @@ def _with_spans(ruled: Any, texts: list[list[str]]) -> list[list[str]]:
             if box:
                 above[column] = row[column], box[3]
             elif column in above and above[column][1] > boxes.bbox[1] + 1:
-                row[column] = above[column][0]
+                row[column] = spanned(above[column][0], column)
     return rows
 
 

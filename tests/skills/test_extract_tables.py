@@ -106,9 +106,16 @@ def test_a_label_that_is_merged_down_stands_in_each_row(run, tmp_path, name, wri
 
 
 def test_a_cell_may_span_a_row_that_is_short(run, tmp_path):
-    rows = "<tr><th>Item<th>Code<th>Cost<tr><td>Tea<td>A<td rowspan=3>4<tr><td>Rum<tr><td>Gin<td>C"
+    rows = "<tr><th>Item<th>Code<th>Cost<tr><td>Tea<td>A<td rowspan=3>low<tr><td>Rum<tr><td>Gin<td>C"
     table = only_table(run("extract_tables", path=text_file(tmp_path / "a.html", f"<table>{rows}</table>")))
-    assert table["rows"][-1] == ["Gin", "C", 4]
+    assert table["rows"][-1] == ["Gin", "C", "low"]
+
+
+def test_an_amount_that_spans_rows_stands_once(run, tmp_path):
+    rows = "<tr><th>Year<th>Postage<th>Item<tr><td rowspan=2>2024<td rowspan=2>15<td>Tea<tr><td>Rum"
+    table = only_table(run("extract_tables", path=text_file(tmp_path / "a.html", f"<table>{rows}</table>")))
+    assert [row[0] for row in table["rows"]] == [2024, 2024]
+    assert sum(row[1] or 0 for row in table["rows"]) == 15
 
 
 def test_a_table_is_found_among_pages_of_prose_and_in_fake_bold(run, tmp_path):

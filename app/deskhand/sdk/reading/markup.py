@@ -8,6 +8,7 @@ import lxml.etree
 import lxml.html
 
 from deskhand.sdk.decoding import decode
+from deskhand.sdk.tables.layout import kind_of
 
 _BLOCKS = {
     *("p", "h", "h1", "h2", "h3", "h4", "h5", "h6", "div", "li", "dt", "dd", "pre", "blockquote", "title"),
@@ -79,8 +80,13 @@ def _name(element: Any) -> str:
     return element.tag.rpartition("}")[2] if isinstance(element.tag, str) else ""
 
 
+def spanned(text: str, column: int) -> str:
+    """What a merged cell holds in its later rows. An amount stands once, or a sum would count it again."""
+    return "" if len(text) > _LONGEST_LABEL or (column and kind_of(text) == "number") else text
+
+
 def _grid(table: Any) -> list[list[str]]:
-    """A cell that spans rows stands in each of them.
+    """A label that spans rows stands in each of them.
 
     HTML leaves it out of the later rows, and the office formats hold an empty cell in its place.
     """
@@ -91,12 +97,12 @@ def _grid(table: Any) -> list[list[str]]:
         cells: list[str] = []
         for text, height in [*_cells(row), ("", 1)]:
             while is_html and (spanning := above.get(len(cells))) and spanning[1] > at:
-                cells.append(spanning[0])
+                cells.append(spanned(spanning[0], len(cells)))
             upper, end = above.get(len(cells), ("", 0))
             if not text and (height == _CONTINUED or end > at):
-                cells.append(upper)
+                cells.append(spanned(upper, len(cells)))
             else:
-                above[len(cells)] = text if len(text) <= _LONGEST_LABEL else "", at + height
+                above[len(cells)] = text, at + height
                 cells.append(text)
         rows.append(cells[:-1])
     return rows
