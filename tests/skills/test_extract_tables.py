@@ -112,10 +112,10 @@ def test_a_cell_may_span_a_row_that_is_short(run, tmp_path):
 
 
 def test_an_amount_that_spans_rows_stands_once(run, tmp_path):
-    rows = "<tr><th>Year<th>Postage<th>Item<tr><td rowspan=2>2024<td rowspan=2>15<td>Tea<tr><td>Rum"
+    rows = "<tr><th>Item<th>Code<th>Cost<tr><td rowspan=2>2024<td>A<td rowspan=2>15<tr><td>B"
     table = only_table(run("extract_tables", path=text_file(tmp_path / "a.html", f"<table>{rows}</table>")))
     assert [row[0] for row in table["rows"]] == [2024, 2024]
-    assert sum(row[1] or 0 for row in table["rows"]) == 15
+    assert sum(row[2] or 0 for row in table["rows"]) == 15
 
 
 def test_a_table_is_found_among_pages_of_prose_and_in_fake_bold(run, tmp_path):
