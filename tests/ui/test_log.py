@@ -49,3 +49,14 @@ def test_the_log_is_read_a_page_at_a_time(user):
     while entries.canFetchMore(ROOT):
         entries.fetchMore(ROOT)
     assert [skill for skill, _, _ in user.logged] == [f"skill_{n}" for n in reversed(range(450))]
+
+
+def test_only_a_write_to_the_database_refreshes_the_window(user):
+    session, log = user.session, f"{user.core.database.path}-wal"
+    with user.core.database.write():  # No background work can write meanwhile.
+        session._written(log)
+        session._settled.stop()
+        session._written(log)
+        assert not session._settled.isActive()
+    user.core.log.save(Call("calculate", {}, "r", envelope=Envelope("ok")))
+    user.wait(lambda: user.logged == [("calculate", "ok", 0)])

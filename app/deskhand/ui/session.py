@@ -1,6 +1,7 @@
 """What every screen shares: the core, background work, and news of what changed."""
 
 import threading
+from contextlib import suppress
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -52,6 +53,7 @@ class Session(QObject):
         self.jobs.failed.connect(self.failed)
         self._assistant: Assistant | None = None
         self._starting, self._reading = threading.Lock(), threading.Lock()
+        self._last_write = (0, 0)
         self._settled = delay(self, 250, self.store_changed.emit)
         self.store_changed.connect(self._read_model_state)
         self.settings_changed.connect(self._read_model_state)
@@ -104,7 +106,13 @@ class Session(QObject):
         failed = self.model.detail if self.model and self.model.phase == "failed" else ""
         return self.downloads.problem or translated(failed)
 
-    def _written(self) -> None:
+    def _written(self, log: str) -> None:
+        # Run as root, a mere reader sets the file's owner, and refreshing on that would never end.
+        with suppress(OSError):
+            status = Path(log).stat()
+            before, self._last_write = self._last_write, (status.st_mtime_ns, status.st_size)
+            if before == self._last_write:
+                return
         if not self._settled.isActive():
             self._settled.start()
 
