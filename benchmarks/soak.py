@@ -63,6 +63,12 @@ def cases(file, url):
 
 
 def held(core):
+    """The least of a few samples. A leak is in each, but not a socket or pipe that is about to close."""
+    samples = [_sample(core) for _ in range(4)]
+    return {name: min(sample[name] for sample in samples) for name in samples[0]}
+
+
+def _sample(core):
     """Taken after a lone call that lasts until the next spare interpreter has started."""
     core.runner.run("rest", {}, Scope())
     gc.collect()
