@@ -3,6 +3,7 @@
 import base64
 import json
 import re
+import time
 from collections.abc import Callable, Collection, Iterable
 from typing import Any
 from urllib.parse import quote, quote_plus
@@ -49,6 +50,9 @@ _BY_SHAPE = [
     )
 ]
 
+_LONG_LINE, _BREATH_SECONDS = 50_000, 0.003
+"""A search holds up every other thread, so between long ones the window gets time to finish its work."""
+
 
 def spellings(values: Iterable[str]) -> list[str]:
     """The ways in which a server may echo these values, longest first."""
@@ -78,6 +82,8 @@ def _mask_line(line: str) -> str:
     if _HINT.search(line.lower()):
         for pattern in _BY_SHAPE + _AFTER_LABEL:
             line = pattern.sub(rf"\g<kept>{MASK}", line)
+            if len(line) > _LONG_LINE:
+                time.sleep(_BREATH_SECONDS)
     return line
 
 
