@@ -311,6 +311,27 @@ def test_a_label_that_is_written_once_counts_for_its_group(ask, tmp_path, form):
     assert ask(path, sql="SELECT sum(amount) FROM data WHERE region = 'South'")["rows"] == [[12]]
 
 
+@pytest.mark.parametrize(
+    ("rows", "north", "whole"),
+    [
+        ("North,3\nAx,1\nBx,2\nSouth,12\nAx,4\nBx,8\n", 3, 15),
+        ("North,300\nAx,100\nBx,200\nSouth,50\nCx,50\nGrand Total,350\n", 300, 350),
+        ("North,130.5\nAx,131.75\nBx,-1.25\nCx,0\nSouth,97\nDx,90\nEx,7\n", 130.5, 227.5),
+        ("Old,7\nNorth,3\nAx,1\nBx,2\nSouth,4\nAx,4\nNew,9\nNorth,9\nAx,4\nBx,5\n", 12, 16),
+    ],
+)
+def test_groups_and_items_in_one_column_are_counted_once(ask, tmp_path, rows, north, whole):
+    (path := tmp_path / "pivot.csv").write_text(f"Row Labels,Sum of amount\n{rows}")
+    assert ask(path, "total amount")["rows"] == [[whole]]
+    assert ask(path, "total amount for North")["rows"] == [[north]]
+
+
+@pytest.mark.parametrize("total", ["", "Total,14\n"])
+def test_rows_that_add_up_by_chance_are_no_groups(ask, tmp_path, total):
+    (path := tmp_path / "votes.csv").write_text(f"name,votes\nAnn,2\nBob,1\nCy,1\nDi,5\nEd,5\n{total}")
+    assert ask(path, "total votes")["rows"] == [[14]]
+
+
 def test_empty_cells_that_may_belong_to_the_label_above_are_asked_about(ask, refusal, tmp_path):
     (path := tmp_path / "report.csv").write_text("item,region,amount\nAx,North,1\nBx,,2\nCx,South,4\n")
     for asked in (

@@ -4,6 +4,7 @@ import csv
 import os
 from collections.abc import Iterator
 from dataclasses import dataclass
+from decimal import Decimal
 from itertools import islice
 from pathlib import Path
 
@@ -13,7 +14,7 @@ from deskhand.sdk.errors import SkillError
 from deskhand.sdk.reading.document import within
 from deskhand.sdk.tables.columns import Column, Typist
 from deskhand.sdk.tables.extras import drop_summaries, find_extras
-from deskhand.sdk.tables.figures import proven_marks
+from deskhand.sdk.tables.figures import proven_marks, readings
 from deskhand.sdk.tables.layout import Layout, unique
 from deskhand.sdk.tables.sources import Source
 from deskhand.sdk.tables.sql import identifier, literal
@@ -30,6 +31,9 @@ class Table:
     columns: list[Column]
     left_out: dict[int, str]
     """The number and first cell of each row that is not data, such as a total."""
+
+    left_out_figures: set[Decimal]
+    """Every way to read the numbers in those rows."""
 
 
 def connect(scratch: Path) -> duckdb.DuckDBPyConnection:
@@ -63,8 +67,8 @@ def load(
     cells = [f"c{index}" for index in range(len(layout.names))]
     _stage(db, source, layout, cells, scratch / "rows.csv")
     left_out = find_extras(db, cells, layout)
-    if left_out:
-        db.execute(f"DELETE FROM raw WHERE n IN ({', '.join(map(str, left_out))})")
+    removal = f"DELETE FROM raw WHERE n IN ({', '.join(map(str, left_out))}) RETURNING {', '.join(cells)}"
+    removed = [cell for row in db.execute(removal).fetchall() for cell in row if cell] if left_out else []
     counts = db.sql(f"SELECT {', '.join(f'count({cell})' for cell in cells)} FROM raw").fetchall()[0]
     taken: set[str] = set()
     typists = [
@@ -80,7 +84,8 @@ def load(
     columns = [typist.column for typist in typists]
     left_out |= drop_summaries(db, identifier(name), columns)
     db.execute("DROP TABLE raw")
-    return Table(name, columns, dict(sorted(left_out.items())))
+    figures = {recipe.value(cell) for cell in removed for recipe in readings(cell).values()}
+    return Table(name, columns, dict(sorted(left_out.items())), figures)
 
 
 def _decimal_mark(typists: list[Typist], source: Source) -> str | None:

@@ -18,6 +18,7 @@ from deskhand.sdk.tables.asking.words import WORDING, Labels, holds, phrases, st
 from deskhand.sdk.tables.headings import Headings
 from deskhand.sdk.tables.layout import Layout, find_layout
 from deskhand.sdk.tables.loading import Table, connect, load
+from deskhand.sdk.tables.outlines import unfold
 from deskhand.sdk.tables.sources import Source, sources
 from deskhand.sdk.tables.sql import mentions
 
@@ -61,6 +62,8 @@ class Book:
         if table.left_out:
             rows = (self.say("row", number, label[:30]) for number, label in table.left_out.items())
             self.notes.append(self.say("left_out", self.say.listed(rows, 5)))
+        if groups := unfold(self.db, table, self.say("group")):
+            self.notes.append(self.say("outline", self.say.listed(groups)))
         headings = Headings(self.db, name, table.columns)
         filled = headings.certain() if self._fills is not False else []
         for column in filled:
