@@ -55,6 +55,26 @@ def test_a_correction_moves_the_reminder_and_keeps_what_it_does_not_change(remin
     assert remind(when, words) == [due]
 
 
+@pytest.mark.parametrize(
+    ("words", "start"),
+    [
+        ("no, 4:30pm", "2027-01-07T16:30"),
+        ("make it 4", "2027-01-07T16:00"),
+        ("actually Friday", "2027-01-08T15:00"),
+        ("no, Friday at 9am", "2027-01-08T09:00"),
+    ],
+)
+def test_a_correction_keeps_the_rest_of_a_date_time(chat, core, remind, write_skill, words, start):
+    properties = {"start": {"type": "string", "format": "date-time"}}
+    write_skill("book_room", "def run(args, ctx): return args", parameters={"properties": properties})
+    core.registry.reload()
+    chat("book room on Thursday at 3pm")
+    chat.selector.routes[words] = ("action", "amend_request")
+    [call] = chat(words).calls
+    assert call.data == {"start": f"{start}:00+00:00"}
+    assert call.routing["candidates"][0] == {"name": "amend_request", "score": 0.95}
+
+
 def test_a_correction_that_fails_loses_nothing_and_can_be_corrected(remind, chat, core):
     assert remind("at 9", "make it 75", "no, 11am") == ["Mon 11:00"]
     assert core.chats.messages(chat.id)[-1].text.endswith("It takes the place of the earlier one.")

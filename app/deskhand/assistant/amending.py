@@ -6,7 +6,7 @@ from datetime import datetime, timedelta
 
 from deskhand.assistant.grammar import any_of, grammar
 from deskhand.calls import Call
-from deskhand.registry.manifest import Manifest, format_of
+from deskhand.registry.manifest import Manifest
 from deskhand.routing.dating import Dating
 from deskhand.routing.form import Form
 from deskhand.routing.query import Query
@@ -43,7 +43,8 @@ def renumbered(manifest: Manifest, earlier: Json, query: Query) -> Json | None:
         return None
     if Dating(query.text, query.context).settle({}, [Form(manifest).fields[name]])[0]:
         return None  # it is not bare: "March 10"
-    now, old = dates.clock(query.context), to_digits(earlier[name])
+    now = dates.clock(query.context)
+    old = to_digits(_worded(earlier[name], now))
     with suppress(ValueError):
         if _Time(old, now).clock:
             return earlier | {name: _merged(old, f"at {number[1]}", now)}
@@ -52,17 +53,26 @@ def renumbered(manifest: Manifest, earlier: Json, query: Query) -> Json | None:
 
 def retimed(manifest: Manifest, earlier: Json, arguments: Json, query: Query) -> Json:
     """A new time keeps the old day, and a new day the old time."""
+    now, dating = dates.clock(query.context), Dating(query.text, query.context)
     return arguments | {
-        name: _merged(earlier[name], arguments[name], dates.clock(query.context))
+        name: _merged(_worded(earlier[name], now), dating.as_said(arguments[name]), now)
         for name in _phrased(manifest, query)
         if name in earlier and name in arguments and earlier[name] != arguments[name]
     }
 
 
 def _phrased(manifest: Manifest, query: Query) -> list[str]:
-    """The parameters that take a time in the user's own words."""
+    """The parameters that take a time in the user's own words. The runner resolves a `date-time`."""
     dating, fields = Dating(query.text, query.context), Form(manifest).fields
-    return [name for name, field in fields.items() if dating.is_date(field) and not format_of(field.schema)]
+    return [name for name, f in fields.items() if dating.is_date(f) and f.schema.get("format") != "date"]
+
+
+def _worded(time: str, now: datetime) -> str:
+    """A resolved time as a phrase again."""
+    with suppress(ValueError):
+        if (at := datetime.fromisoformat(time)).tzinfo:
+            return f"{at.astimezone(now.tzinfo):%Y-%m-%d at %H:%M}"
+    return time
 
 
 class _Time:

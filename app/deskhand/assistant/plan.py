@@ -11,7 +11,7 @@ from deskhand.assistant.carrying import gives_result
 from deskhand.assistant.core import Core
 from deskhand.assistant.grammar import any_of, grammar, operation
 from deskhand.registry.manifest import format_of
-from deskhand.routing.query import Choice, Handle, Kind, Query
+from deskhand.routing.query import Candidate, Choice, Handle, Kind, Query
 from deskhand.sdk import Json
 from deskhand.sdk.terms import terms
 
@@ -218,8 +218,9 @@ def understand(
 
 def routing_of(choice: Choice, filling: float | None = None) -> Json:
     """What the log shows of how a call was routed. `filling` is the seconds that its arguments took."""
+    action = [Candidate(choice.name, choice.confidence)] if choice.kind == "action" and choice.name else []
     return {
-        "candidates": [asdict(candidate) for candidate in choice.candidates],
+        "candidates": [asdict(candidate) for candidate in (*action, *choice.candidates)],
         "decided_by": choice.decided_by,
         "stages": choice.stages | ({} if filling is None else {"arguments": filling}),
     }

@@ -231,6 +231,7 @@ class Library:
             passages = search(question, shelves, encoder, caller.scope.front.cancel)
         self._upkeep.wake()
         found = excerpts(question, passages, encoder)
+        # The reader finds an answer in passages on any subject, so it reads only what has passed the bar.
         # Whoever has chosen a larger model for prose wants its answers.
         if encoder and found["excerpts"] and subject(question) and not self._settings.get("endpoint.url"):
             found |= pinpoint(question, passages, encoder)

@@ -44,6 +44,13 @@ class Dating:
     def any_date(self) -> bool:
         return bool(self._spans)
 
+    def as_said(self, value: str) -> str:
+        """The words that a `date-time` was resolved from. Any other value stands."""
+        for phrase in (self._joined(self._spans), *map(self._text, self._spans)):
+            if _ISO.fullmatch(value) and (found := self._read(phrase)) and f"T{found.at:%H:%M}" in value:
+                return phrase
+        return value
+
     def is_date(self, field: Field, written: Any = None) -> bool:
         """Going by its format, by what its examples hold, or by what the model wrote for it."""
         if field.schema.get("format") in DATE_FORMATS or (

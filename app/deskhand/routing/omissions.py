@@ -3,6 +3,7 @@
 import re
 from collections.abc import Mapping
 
+from deskhand.routing.dating import Dating
 from deskhand.routing.evidence import Evidence
 from deskhand.routing.form import Field, as_json
 from deskhand.sdk import Json
@@ -11,11 +12,11 @@ _DENIAL = r"(?:(?:\b(?:not|no|never|without|except)|n['â€™]t) (?:\w+ ){0,3}|(?:ä
 
 
 def omissions(
-    fields: Mapping[str, Field], written: Json, evidence: Evidence, *, taught: bool, dated: bool
+    fields: Mapping[str, Field], written: Json, evidence: Evidence, dating: Dating, *, taught: bool
 ) -> Json:
     """The values to add or to replace.
 
-    A skill is `taught` if its examples show arguments. In a request that is `dated`, no number is spare.
+    A skill is `taught` if its examples show arguments. In a request with a date, no number is spare.
     """
     unset = [field for field in fields.values() if field.name not in written]
     if taught:
@@ -34,7 +35,8 @@ def omissions(
         for name, value in written.items()
         if isinstance(value, list)
     }
-    return choices | lists | ({} if dated else _number(unset, evidence, taken))
+    number = _number(unset, evidence, taken)
+    return choices | lists | ({} if number and dating.any_date else number)
 
 
 def _choices(fields: list[Field], evidence: Evidence) -> Json:

@@ -89,11 +89,7 @@ class Reading:
         kept = Grounding(evidence, self._implied, self.open).arguments(others, self.open)
         kept |= {name: v for name, v in others.items() if evidence.rewords(self._shown.get(name), v)}
         kept |= omissions(
-            self.open,
-            kept,
-            Evidence(self._view.own_words),
-            taught=bool(self.form.shots),
-            dated=dating.any_date,
+            self.open, kept, Evidence(self._view.own_words), dating, taught=bool(self.form.shots)
         )
         return dated | {
             name: self._view.spelled_out(value)

@@ -51,11 +51,10 @@ def _section(title: str, value: Any) -> list[Item]:
     return [label(title, "section"), Text().set_html(lines)] if lines else []
 
 
-def _meters(title: str, values: Mapping[str, tuple[float, str]], chosen: str = "") -> list[Item]:
-    largest = max((value for value, _ in values.values()), default=0)
+def _meters(title: str, values: Mapping[str, tuple[float, str]], full: float, chosen: str = "") -> list[Item]:
     lines: list[Item] = [label(title, "section")] if values else []
     for name, (value, text) in values.items():
-        bar, figure = Bar(value, largest if largest > 0 else 1), label(text, "small")
+        bar, figure = Bar(value, full), label(text, "small")
         bar.setFixedWidth(56)
         figure.setFixedWidth(48)
         figure.setAlignment(RIGHT)
@@ -108,8 +107,8 @@ def describe(call: Call) -> list[Item]:
         ),
         label(" · ".join(filter(None, facts)), "small", wrap=True),
         *_section(tr("Error"), error | {"message": translated(error["message"])} if error else {}),
-        *_meters(tr("Candidates"), scores, title_of(call.skill)),
+        *_meters(tr("Candidates"), scores, 1, next(iter(scores), "")),
         *_section(tr("Arguments"), call.arguments),
-        *_meters(tr("Time"), stages),
+        *_meters(tr("Time"), stages, max(timed.values(), default=0)),
         *_section(tr("Output"), envelope.data if envelope and envelope.data is not None else {}),
     ]
