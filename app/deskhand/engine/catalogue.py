@@ -50,6 +50,11 @@ class Entry:
         return self.download_mb * 10**6
 
     @property
+    def size_with_search(self) -> int:
+        """With the search models that are still missing, since they are downloaded along with it."""
+        return self.size + sum(entry.size for entry in (*load().encoders, load().reader) if not entry.present)
+
+    @property
     def present(self) -> bool:
         return self.path.exists()
 

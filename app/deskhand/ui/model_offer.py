@@ -63,7 +63,7 @@ class ModelOffer(QWidget):
             heading = tr("The model could not start.") if failed else tr("No model is ready.")
             meanwhile = tr("Dropped files are still read, and / runs a skill by hand.")
             why = "" if self._brief else f"{heading} {meanwhile}"
-            offer = tr("Download {model} ({size})", model=entry.title, size=size_text(entry.size))
+            offer = tr("Download {model} ({size})", model=entry.title, size=size_text(entry.size_with_search))
             actions = [] if entry.present else [button(offer, downloads.get, "primary")]
             actions.append(button(tr("Choose a model…"), self._choose_another))
         problem = self._session.model_problem
