@@ -21,6 +21,7 @@ from deskhand.sdk.prose.sentences import tokens_for
 from tests.support.documents import prose_pdf
 
 _SHORT_WORDS = 60
+_SUMMARY_WORDS = 180
 
 
 @dataclass
@@ -174,15 +175,18 @@ def summaries(args):
     with fresh_core(args.model) as core:
         _write(core, "Hello", 1)
         for item in items[: args.summaries]:
-            ours, quick = timed(call, core, "summarize_text", paths.home(), text=item["text"])
-            theirs, slow = timed(_map_reduce, core, item["text"], 120)
+            made, quick = timed(call, core, "summarize_text", paths.home(), text=item["text"])
+            theirs, slow = timed(_map_reduce, core, item["text"], _SUMMARY_WORDS)
             print(item["id"], f"{quick:.0f} s against {slow:.0f} s", file=sys.stderr)
-            results.append((rouge(item, data_of(ours)["text"]), quick, rouge(item, theirs), slow))
-    ours, quick, theirs, slow = map(statistics.mean, zip(*results, strict=True))
-    yield (
-        f"Summaries of {len(results)} long items: seconds",
-        "5x",
-        f"{quick:.0f} ({slow / quick:.1f}x)",
-        f"{slow:.0f}",
-    )
-    yield "Their ROUGE-1", "95%", f"{ours:.3f} ({ours / theirs:.0%})", f"{theirs:.3f}"
+            ours = data_of(made)["text"]
+            as_long = " ".join(theirs.split()[: len(ours.split())])
+            scores = [rouge(item, text) for text in (ours, theirs, as_long)]
+            results.append((item["genre"], quick, slow, *scores, len(ours.split()), len(theirs.split())))
+    for genre in (None, *sorted({result[0] for result in results})):
+        own = [figures for kind, *figures in results if genre in (None, kind)]
+        quick, slow, ours, theirs, cut, our_words, their_words = map(statistics.mean, zip(*own, strict=True))
+        name = f"Summaries, {genre or 'all'} ({len(own)})"
+        yield f"{name}: seconds", "5x", f"{quick:.0f} ({slow / quick:.1f}x)", f"{slow:.0f}"
+        yield f"{name}: ROUGE-1", "95%", f"{ours:.3f} ({ours / theirs:.0%})", f"{theirs:.3f}"
+        yield f"{name}: ROUGE-1, the baseline cut to our length", "", f"{ours / cut:.0%}", f"{cut:.3f}"
+        yield f"{name}: words", "", f"{our_words:.0f}", f"{their_words:.0f}"

@@ -5,10 +5,13 @@ import math
 import re
 from collections import Counter
 from dataclasses import dataclass, replace
+from typing import TypeVar
 
 from deskhand.sdk.prose.keywords import COMMON, keywords
 from deskhand.sdk.prose.prompts import prompts_beside
 from deskhand.sdk.prose.sentences import flat, length_of, sentences
+
+T = TypeVar("T")
 
 _WORDING = prompts_beside(__file__)
 _LEANING = tuple(_WORDING["leaning"])
@@ -17,7 +20,10 @@ _ASIDE = re.compile(r"^(?:[A-Z][\w.]* ){0,2}[A-Z]\w*: |\{[^{}]*\}|\[[^][]*\]")
 
 _SECTIONS = 10
 _FEW = 3
-_SAID_ONCE = 0.5
+_FEWEST_KEYWORDS = 4
+"""With fewer, a sentence only points at a conclusion: "That is what we concluded." """
+
+_SAID_ONCE = 0.7
 """What a keyword is still worth, each time that a chosen sentence has used it."""
 
 
@@ -38,7 +44,7 @@ def choose(pages: list[str], words: int) -> list[Sentence]:
     counts = Counter(keyword for sentence in found for keyword in sentence.keywords)
     # A word that is in more than a tenth of a long text's sentences tells them apart less.
     worth = {
-        keyword: math.log(0.2 + count) * min(1, math.log10((len(found) + 100) / count))
+        keyword: math.log(0.2 + count) * count**0.3 * min(1, math.log10((len(found) + 100) / count))
         for keyword, count in counts.items()
     }
     taken: Counter[int] = Counter()
@@ -48,7 +54,7 @@ def choose(pages: list[str], words: int) -> list[Sentence]:
 
     def gain(sentence: Sentence) -> float:
         total = math.fsum(worth[keyword] for keyword in sentence.keywords)
-        return total / math.pow(sentence.words + 16, 0.8) * _emphasis(sentence)
+        return total / (sentence.words + 16) * _emphasis(sentence)
 
     # A conclusion may share no word with the rest. Its wording marks it out as far as that is rare here.
     best = max(map(gain, found), default=0)
@@ -86,11 +92,12 @@ def in_order(chosen: list[Sentence]) -> list[Sentence]:
 
 def key_points(chosen: list[Sentence], count: int) -> list[Sentence]:
     """The best of each stretch of the document, in order."""
-    ordered, count = in_order(chosen), min(count, len(chosen))
-    stretches = (
-        ordered[at * len(ordered) // count : (at + 1) * len(ordered) // count] for at in range(count)
-    )
-    return [min(stretch, key=chosen.index) for stretch in stretches]
+    return [min(run, key=chosen.index) for run in divided(in_order(chosen), min(count, len(chosen)))]
+
+
+def divided(items: list[T], count: int) -> list[list[T]]:
+    """Into runs of about one size."""
+    return [items[at * len(items) // count : (at + 1) * len(items) // count] for at in range(count)]
 
 
 def leans(sentence: str) -> bool:
@@ -100,7 +107,9 @@ def leans(sentence: str) -> bool:
 
 def _worded(found: list[Sentence], phrases: list[str]) -> set[int]:
     pattern = re.compile("|".join(map(re.escape, phrases)))
-    return {sentence.position for sentence in found if pattern.search(sentence.text.lower())}
+    return {
+        s.position for s in found if len(s.keywords) >= _FEWEST_KEYWORDS and pattern.search(s.text.lower())
+    }
 
 
 def _emphasis(sentence: Sentence) -> float:

@@ -1,5 +1,6 @@
 import math
 import time
+from dataclasses import dataclass, field
 
 from deskhand.sdk import Context, Json, SkillError
 from deskhand.sdk.language import language_of
@@ -10,12 +11,16 @@ from deskhand.sdk.prose.sentences import flat, grouped, length_of, packed, token
 
 from .choosing import choose, in_order, key_points
 from .mending import Length, completed, mend
+from .speech import fluent
+from .stretches import Stretch, stretches
 
 _PROMPTS = prompts_beside(__file__)
 _PASSAGE_WORDS = 450
+_READ_PER_WRITTEN = 2.8
 _SHORT_WORDS = 550
 """Choosing passages from a text this short would save little."""
 
+_LONG_WORDS = 3000
 _PART_WORDS = 1200
 _PROMPT_TOKENS = 2000
 """Half the model's window, which a part in another script would pass at `_PART_WORDS`."""
@@ -24,8 +29,16 @@ _NOTE = Length(70, asked=False)
 _KEY_POINTS = 5
 
 
+@dataclass
+class _Summary:
+    paragraphs: list[list[str]] = field(default_factory=list)
+    failed: set[str] = field(default_factory=set)
+    quoted: int = 0
+    """How many paragraphs kept nothing of the model's draft."""
+
+
 def run(args: Json, ctx: Context) -> Json:
-    pages = without_headers(args["text"].split("\f"))
+    pages = without_headers(fluent(args["text"]).split("\f"))
     source = "\n\n".join(pages).strip()
     if not (spoken := language_of(source)):
         raise SkillError("missing_argument", "There is no text to summarize.", "text")
@@ -33,7 +46,8 @@ def run(args: Json, ctx: Context) -> Json:
     say, size = _PROMPTS[language], length_of(source)
     room = max(1, min(_PART_WORDS, round(_PROMPT_TOKENS / tokens_a_word(source))))
     length = _length(args, size, language)
-    chosen = choose(pages, min(max(_PASSAGE_WORDS, 2 * length.words), room))
+    wanted = max(_PASSAGE_WORDS, round(_READ_PER_WRITTEN * length.words))
+    chosen = choose(pages, min(wanted, room * length.paragraphs))
     points = [
         {"page": sentence.page if len(pages) > 1 else None, "text": sentence.text}
         for sentence in key_points(chosen, min(_KEY_POINTS, size // 150))
@@ -49,20 +63,35 @@ def run(args: Json, ctx: Context) -> Json:
         mode, material = "thorough", _condensed(source, room, facts, say, ctx)
     else:
         mode, material = "passages", " ".join(sentence.text for sentence in in_order(chosen))
-    parts, failed = mend(_draft(material, length, language, ctx, stream=True), material, facts, length)
 
+    summary = _written(stretches(material, chosen, length), facts, language, language == spoken, ctx)
     extent = say["pages"].format(count=len(pages)) if len(pages) > 1 else ""
-    method = say[mode].format(count=len(chosen), pages=extent) + ("" if parts else say["quoted"])
-    if not parts or language == spoken:
-        parts, lacking = completed(parts, chosen, length)
-        failed |= lacking
+    caveat = say["quoted" if summary.quoted == len(summary.paragraphs) else "partly_quoted"]
     return {
-        "text": length.join(parts),
+        "text": "\n\n".join(filter(None, map(length.join, summary.paragraphs))),
         "key_points": points,
         "mode": mode,
-        "method": method,
-        "mended": sorted(failed),
+        "method": say[mode].format(count=len(chosen), pages=extent) + (caveat if summary.quoted else ""),
+        "mended": sorted(summary.failed),
     }
+
+
+def _written(plan: list[Stretch], facts: Facts, language: str, may_quote: bool, ctx: Context) -> _Summary:
+    """Sentences of the text fill a paragraph up only if they are in its language, or nothing else is left."""
+    summary = _Summary()
+    for stretch in plan:
+        if summary.paragraphs:
+            ctx.show("\n\n")
+        told = [part for parts in summary.paragraphs for part in parts]
+        draft = _draft(stretch, language, ctx, stream=True)
+        parts, failed = mend(draft, stretch.text, facts, stretch.length, told)
+        summary.quoted += not parts
+        if not parts or may_quote:
+            parts, lacking = completed(parts, stretch.chosen, stretch.length)
+            failed |= lacking
+        summary.paragraphs.append(parts)
+        summary.failed |= failed
+    return summary
 
 
 def _length(args: Json, size: int, language: str) -> Length:
@@ -72,15 +101,17 @@ def _length(args: Json, size: int, language: str) -> Length:
         return Length(15 + 28 * count, count)
     if count := args.get("words"):
         return Length(round(count / _PROMPTS[language]["units_a_word"]))
+    if size >= _LONG_WORDS:
+        return Length(180, asked=False)
     return Length(min(max(size // 12, 60), 120, max(size // 2, 15)), asked=False)
 
 
-def _draft(material: str, length: Length, language: str, ctx: Context, stream: bool = False) -> str:
+def _draft(stretch: Stretch, language: str, ctx: Context, stream: bool = False) -> str:
     """Told to summarize, small models copy the opening or lecture on the topic. So they are asked."""
-    say = _PROMPTS[language]
+    say, length = _PROMPTS[language], stretch.length
     form = "bullets" if length.bullets else {None: "words", 1: "sentence"}.get(length.sentences, "sentences")
     wanted = say[form].format(count=length.sentences or round(length.words * say["units_a_word"]))
-    prompt = say["prompt"].format(text=material, length=wanted)
+    prompt = say["prompts"][stretch.place].format(text=stretch.text, length=wanted)
     room = tokens_for(round(length.words * length.slack), say["system"])
     enough = None if length.sentences else length.words
     return str(ctx.generate(prompt, system=say["system"], max_tokens=room, words=enough, stream=stream))
@@ -102,8 +133,9 @@ def _condensed(text: str, room: int, facts: Facts, say: Json, ctx: Context) -> s
             minutes = math.ceil((time.monotonic() - started) / max(done, 1) * (len(parts) - done + 1) / 60)
             estimate = say["estimate"].format(minutes=minutes) if done else ""
             ctx.progress(done, len(parts), say["reading"].format(part=done + 1, parts=len(parts)) + estimate)
-            kept = mend(_draft(part, _NOTE, language, ctx), part, facts, _NOTE)[0]
-            notes.append(_NOTE.join(completed(kept, choose([part], _NOTE.words), _NOTE)[0]))
+            stretch = Stretch(part, choose([part], _NOTE.words), _NOTE)
+            kept = mend(_draft(stretch, language, ctx), part, facts, _NOTE)[0]
+            notes.append(_NOTE.join(completed(kept, stretch.chosen, _NOTE)[0]))
         text = "\n\n".join(notes)
         if length_of(text) >= size:
             raise SkillError("too_large", "This text is not prose, and cannot be read part by part.", "text")

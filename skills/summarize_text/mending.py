@@ -1,15 +1,20 @@
 """Checking a summary against its source, and mending what fails."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 from deskhand.sdk.language import language_of
 from deskhand.sdk.prose.checks import Facts, copies_opening, repeats, stutters, unlisted
 from deskhand.sdk.prose.keywords import is_english, keywords, overlap
+from deskhand.sdk.prose.prompts import prompts_beside
 from deskhand.sdk.prose.sentences import flat, length_of, sentences
 
 from .choosing import Sentence, in_order, leans
 
 _ENDINGS = tuple('.!?。！？"”)）')
+_FRAMING = frozenset(keywords(prompts_beside(__file__)["framing"]))
+_PARAGRAPH = 150
+"""The most words that a small model writes to order."""
 
 
 @dataclass(frozen=True)
@@ -24,6 +29,11 @@ class Length:
     def slack(self) -> float:
         """How far a summary may run over. Cutting it loses the document's end."""
         return 1.15 if self.asked else 1.4
+
+    @property
+    def paragraphs(self) -> int:
+        """One, or a beginning, a middle and an end."""
+        return 1 if self.sentences or self.words <= _PARAGRAPH else max(3, -(-self.words // _PARAGRAPH))
 
     def fit(self, parts: list[str]) -> list[str]:
         """As many of the first parts as this length allows, and at least one."""
@@ -47,10 +57,13 @@ class Length:
         return "".join(part if part.endswith(("。", "！", "？")) else f"{part} " for part in parts).strip()
 
 
-def mend(draft: str, material: str, facts: Facts, length: Length) -> tuple[list[str], set[str]]:
+def mend(
+    draft: str, material: str, facts: Facts, length: Length, told: Sequence[str] = ()
+) -> tuple[list[str], set[str]]:
     """The sentences that pass, and the names of the checks that others failed.
 
-    `material` is what the model read, and `facts` are those of the whole source.
+    `material` is what the model read, and `facts` are those of the whole source. `told` are the sentences
+    of earlier paragraphs.
     """
     parts = [flat(part) for part in sentences(unlisted(draft.replace("**", "")))]
     if len(parts) > 1 and parts[0].endswith(_ENDINGS) and not parts[-1].endswith(_ENDINGS):
@@ -65,8 +78,8 @@ def mend(draft: str, material: str, facts: Facts, length: Length) -> tuple[list[
         faults = {
             "numbers": facts.lacks_numbers(part) or facts.lacks_addresses(part),
             "names": same_script and (facts.lacks_names(part) or facts.misplaces_names(part, read)),
-            "support": same_wording and overlap(part, facts.keywords) < 0.4,
-            "repetition": repeats(part, kept) or stutters(part),
+            "support": same_wording and _support(part, facts) < 0.4,
+            "repetition": repeats(part, [*told, *kept]) or stutters(part),
         }
         failed |= {name for name, fault in faults.items() if fault}
         # In a summary, "It" is mostly the document.
@@ -80,6 +93,12 @@ def mend(draft: str, material: str, facts: Facts, length: Length) -> tuple[list[
     if length_of(material) > 2 * length_of(text) and copies_opening(text, material):
         return [], failed | {"copy"}
     return fitted, failed
+
+
+def _support(sentence: str, facts: Facts) -> float:
+    """The share of its keywords that the source has. Those that any summary uses count neither way."""
+    own = set(keywords(sentence)) - _FRAMING
+    return len(own & facts.keywords) / len(own) if own else 0
 
 
 def completed(parts: list[str], chosen: list[Sentence], length: Length) -> tuple[list[str], set[str]]:

@@ -72,14 +72,55 @@ def test_a_summary_is_filled_to_the_wanted_length(summarize):
 
 def test_the_main_point_on_page_52_of_60_is_shown_at_once_and_is_in_the_summary(core, run, tmp_path):
     pages = [filler(page) + f" {POINT}" * (page == 52) for page in range(1, 61)]
-    models, shown = script(core, [VAGUE]), []
+    models, shown = script(core, lambda prompt: VAGUE), []
     front = Frontend(lambda event: isinstance(event, TextWritten) and shown.append(event.text))
     data = run("summarize_text", front, text=prose_pdf(tmp_path / "a.pdf", pages, "Site log {page}")).data
     assert f"{POINT} (p. 52)" in shown[0]
-    assert "".join(shown[1:]) == VAGUE
+    assert "".join(shown[1:]) == "\n\n".join([VAGUE] * 3)
     assert POINT in data["text"]
     assert "passages chosen from the whole text (60 pages)" in data["method"]
     assert "Site log" not in models.prompts[0].text
+
+
+def test_a_long_text_is_told_in_three_paragraphs_each_from_its_own_part(core, run):
+    subjects = "harbour ferries", "orchard apples", "library books"
+    pages = [
+        f"{filler(at)} The crew counted {subjects[at // 20]} on day {at} as planned." for at in range(60)
+    ]
+    told = [f"{VAGUE[:-1]}, and the crew counted {subject} as planned." for subject in subjects]
+    models = script(core, [told[0], told[0], "The crew counted library books."])
+    data = run("summarize_text", text="\f".join(pages)).data
+    first, middle, last = data["text"].split("\n\n")
+    assert (first, last.partition(".")[0]) == (told[0], "The crew counted library books")
+    assert told[0] not in middle
+    assert "Part of the model's draft" in data["method"]
+    assert [subject in models.prompts[0].text for subject in subjects] == [True, False, False]
+    assert [subject in models.prompts[2].text for subject in subjects] == [False, False, True]
+
+
+def test_words_about_the_document_itself_need_no_support(summarize):
+    framed = "The document discusses and highlights the pier."
+    assert summarize(f"{framed} {TRUE}")["text"] == f"{framed} {TRUE}"
+
+
+def test_a_sentence_that_only_points_at_a_conclusion_is_not_forced_in(summarize):
+    assert summarize(TRUE, f"{NEWS} So that is what we concluded in the end.")["text"] == TRUE
+
+
+@pytest.mark.parametrize(
+    ("text", "read"),
+    [
+        (
+            "Ann: Uh {cough} the the pier , um , is uh open .\nBo: Mm-hmm uh it cost twenty twenty , uh or .5 less .",
+            "Ann: The pier, is open.\nBo: It cost twenty twenty, or .5 less.",
+        ),
+        ("Er kam um acht, um das das Boot um 5 mm zu heben, um {x} zu sparen.", None),
+    ],
+)
+def test_only_a_transcript_loses_its_hesitations(core, run, text, read):
+    models = script(core, [TRUE])
+    run("summarize_text", text=text)
+    assert (read or text) in models.prompts[0].text
 
 
 def test_a_thorough_summary_reads_every_part_with_an_estimate(core, run):
@@ -93,11 +134,11 @@ def test_a_thorough_summary_reads_every_part_with_an_estimate(core, run):
 
 def test_chinese_is_summarized_in_chinese_within_the_models_window(core, run):
     text = "".join(f"第{n}号仓库的工人检查了{n * 7}扇门窗，并且更换了损坏的照明设备。" for n in range(400))
-    models = script(core, ["工人检查了各仓库的门窗。工人更换了99999台设备。"])
+    models = script(core, lambda prompt: "工人检查了各仓库的门窗。工人更换了99999台设备。")
     data = run("summarize_text", text=text, words=1000).data
     assert data["text"].startswith("工人检查了各仓库的门窗。")
     assert "99999" not in data["text"]
-    assert len(models.prompts[0].text) < 1200
+    assert max(len(prompt.text) for prompt in models.prompts) < 1200
 
 
 def test_a_missing_or_wordless_text_and_a_bad_length(run):
