@@ -20,7 +20,7 @@ def main():
     parser.add_argument("--only", nargs="+", choices=PARTS, default=list(PARTS))
     parser.add_argument("--baseline-questions", type=int, default=8, help="about 7 s each")
     parser.add_argument(
-        "--summaries", type=int, default=2, help="long items, shortest first: 2 to 7 minutes each"
+        "--summaries", type=int, default=9, help="long items, shortest first: 2 to 5 minutes each"
     )
     args = parser.parse_args()
     print_table(

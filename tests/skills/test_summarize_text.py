@@ -111,7 +111,8 @@ def test_a_sentence_that_only_points_at_a_conclusion_is_not_forced_in(summarize)
     ("text", "read"),
     [
         (
-            "Ann: Uh {cough} the the pier , um , is uh open .\nBo: Mm-hmm uh it cost twenty twenty , uh or .5 less .",
+            "Ann: Uh {cough} the the pier , um , is uh open .\n"
+            "Bo: Mm-hmm uh it cost twenty twenty , uh or .5 less .",
             "Ann: The pier, is open.\nBo: It cost twenty twenty, or .5 less.",
         ),
         ("Er kam um acht, um das das Boot um 5 mm zu heben, um {x} zu sparen.", None),
