@@ -10,12 +10,13 @@ from typing import TypeVar
 from deskhand.sdk.prose.keywords import COMMON, keywords
 from deskhand.sdk.prose.prompts import prompts_beside
 from deskhand.sdk.prose.sentences import flat, length_of, sentences
+from deskhand.sdk.terms import terms
 
 T = TypeVar("T")
 
 _WORDING = prompts_beside(__file__)
 _LEANING = tuple(_WORDING["leaning"])
-_ASIDE = re.compile(r"^(?:[A-Z][\w.]* ){0,2}[A-Z]\w*: |\{[^{}]*\}|\[[^][]*\]")
+_ASIDE = re.compile(r"(?m)^(?:[A-Z][\w.]* ){0,2}[A-Z]\w*: |\{[^{}]*\}|\[[^][]*\]")
 """A speaker's name, a transcriber's note or a reference."""
 
 _SECTIONS = 10
@@ -84,6 +85,16 @@ def choose(pages: list[str], words: int) -> list[Sentence]:
         for keyword in sentence.keywords:
             worth[keyword] *= _SAID_ONCE
     return chosen
+
+
+def subjects(text: str, count: int) -> list[str]:
+    """The words that the text uses most, each in its commonest form."""
+    forms: dict[str, Counter[str]] = {}
+    for term, times in Counter(terms(_ASIDE.sub("", text))).items():
+        if len(term) > 2 and term.isalpha():
+            for keyword in keywords(term):
+                forms.setdefault(keyword, Counter())[term] = times
+    return [own.most_common(1)[0][0] for own in heapq.nlargest(count, forms.values(), key=Counter.total)]
 
 
 def in_order(chosen: list[Sentence]) -> list[Sentence]:

@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 
 from deskhand.sdk import Context, Json, SkillError
 from deskhand.sdk.language import language_of
-from deskhand.sdk.prose.checks import Facts
+from deskhand.sdk.prose.checks import Facts, unlisted
 from deskhand.sdk.prose.headers import without_headers
 from deskhand.sdk.prose.prompts import prompts_beside
 from deskhand.sdk.prose.sentences import flat, grouped, length_of, packed, tokens_a_word, tokens_for
@@ -49,7 +49,7 @@ def run(args: Json, ctx: Context) -> Json:
     wanted = max(_PASSAGE_WORDS, round(_READ_PER_WRITTEN * length.words))
     chosen = choose(pages, min(wanted, room * length.paragraphs))
     points = [
-        {"page": sentence.page if len(pages) > 1 else None, "text": sentence.text}
+        {"page": sentence.page if len(pages) > 1 else None, "text": unlisted(sentence.text)}
         for sentence in key_points(chosen, min(_KEY_POINTS, size // 150))
     ]
     if points:
@@ -64,7 +64,7 @@ def run(args: Json, ctx: Context) -> Json:
     else:
         mode, material = "passages", " ".join(sentence.text for sentence in in_order(chosen))
 
-    summary = _written(stretches(material, chosen, length), facts, language, language == spoken, ctx)
+    summary = _written(stretches(material, chosen, length, source), facts, language, language == spoken, ctx)
     extent = say["pages"].format(count=len(pages)) if len(pages) > 1 else ""
     caveat = say["quoted" if summary.quoted == len(summary.paragraphs) else "partly_quoted"]
     return {
@@ -111,7 +111,7 @@ def _draft(stretch: Stretch, language: str, ctx: Context, stream: bool = False) 
     say, length = _PROMPTS[language], stretch.length
     form = "bullets" if length.bullets else {None: "words", 1: "sentence"}.get(length.sentences, "sentences")
     wanted = say[form].format(count=length.sentences or round(length.words * say["units_a_word"]))
-    prompt = say["prompts"][stretch.place].format(text=stretch.text, length=wanted)
+    prompt = say["prompts"][stretch.place].format(text=stretch.text, length=wanted, subjects=stretch.subjects)
     room = tokens_for(round(length.words * length.slack), say["system"])
     enough = None if length.sentences else length.words
     return str(ctx.generate(prompt, system=say["system"], max_tokens=room, words=enough, stream=stream))

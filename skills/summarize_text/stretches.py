@@ -8,9 +8,10 @@ from typing import Literal
 
 from deskhand.sdk.prose.sentences import sentences
 
-from .choosing import Sentence, divided, in_order
+from .choosing import Sentence, divided, in_order, subjects
 from .mending import Length
 
+_SUBJECTS = 12
 _LEAST_BYTES = 650
 """About 110 words, in any script. Given less to tell, the model pads."""
 
@@ -23,9 +24,11 @@ class Stretch:
 
     length: Length
     place: Literal["whole", "first", "middle", "last"] = "whole"
+    subjects: str = ""
+    """Those of the whole document, lest its first chapter be taken for all of it."""
 
 
-def stretches(material: str, chosen: list[Sentence], length: Length) -> list[Stretch]:
+def stretches(material: str, chosen: list[Sentence], length: Length, source: str) -> list[Stretch]:
     said = sentences(material)
     count = min(
         length.paragraphs, len(material.encode(errors="replace")) // _LEAST_BYTES, len(said), len(chosen)
@@ -39,6 +42,7 @@ def stretches(material: str, chosen: list[Sentence], length: Length) -> list[Str
             sorted(own, key=chosen.index),
             share,
             "first" if not at else "middle" if at < count - 1 else "last",
+            "" if at else ", ".join(subjects(source, _SUBJECTS)),
         )
         for at, (run, own) in enumerate(
             zip(divided(said, count), divided(in_order(chosen), count), strict=True)

@@ -98,6 +98,25 @@ def test_a_long_text_is_told_in_three_paragraphs_each_from_its_own_part(core, ru
     assert [subject in models.prompts[2].text for subject in subjects] == [False, False, True]
 
 
+def test_the_first_paragraph_is_told_what_the_rest_is_about(core, run):
+    pages = [
+        filler(at) + " The orchards have an orchard, like all orchards." * 9 * (at > 40) for at in range(60)
+    ]
+    models = script(core, lambda prompt: VAGUE)
+    run("summarize_text", text="\f".join(pages))
+    excerpts, subjects = models.prompts[0].text.split("speaks most of")
+    assert "orchard" not in excerpts
+    assert subjects.count("orchard") == subjects.count("orchards") == 1
+
+
+@pytest.mark.model
+def test_a_long_text_with_the_real_model(run):
+    text = run("summarize_text", text="\f".join([NEWS, *map(filler, range(50)), POINT])).data["text"]
+    assert text.count("\n\n") == 2
+    assert 60 < len(text.split()) < 260
+    assert "bridge" in text.rpartition("\n\n")[2]
+
+
 def test_words_about_the_document_itself_need_no_support(summarize):
     framed = "The document discusses and highlights the pier."
     assert summarize(f"{framed} {TRUE}")["text"] == f"{framed} {TRUE}"
