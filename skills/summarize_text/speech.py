@@ -9,7 +9,7 @@ _TELLTALE = re.compile(r"\b(?:[Uu]hm?|[Ee]rm)\b")
 
 _CHARACTERS_A_HESITATION = 1000
 _NOISE = re.compile(r"\{[a-z]+\}|\b(?:[Uu]h-huh|[Mm]m-hmm|[Hh]m+|[Uu](?:h|h?m)+|[Ee]rm)\b(?: ?,)?")
-_RESTART = re.compile(r"\b([A-Za-z']+(?: [A-Za-z']+)?)(?:(?: ?,)? \1\b)+")
+_RESTART = re.compile(r"\b([A-Za-z']{1,12}(?: [A-Za-z']{1,12})?)(?:(?: ?,)? \1\b)+")
 _OPENING = re.compile(r"(?m)(^[^:\n]{1,40}: |[.?!] )([a-z])")
 
 
