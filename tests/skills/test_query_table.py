@@ -332,6 +332,14 @@ def test_rows_that_add_up_by_chance_are_no_groups(ask, tmp_path, total):
     assert ask(path, "total votes")["rows"] == [[14]]
 
 
+def test_round_figures_that_may_be_subtotals_are_asked_about(ask, refusal, tmp_path):
+    rows = "Housing,1500\nRent,1200\nPower,300\nFood,600\nGroceries,400\nDining,200\n"
+    (path := tmp_path / "budget.csv").write_text(f"item,amount\n{rows}")
+    assert refusal(path, "total amount").expected == ["as groups", "as plain rows"]
+    assert ask(path, "total amount", meaning="as groups")["rows"] == [[2100]]
+    assert ask(path, "total amount", meaning="as plain rows")["rows"] == [[4200]]
+
+
 def test_empty_cells_that_may_belong_to_the_label_above_are_asked_about(ask, refusal, tmp_path):
     (path := tmp_path / "report.csv").write_text("item,region,amount\nAx,North,1\nBx,,2\nCx,South,4\n")
     for asked in (

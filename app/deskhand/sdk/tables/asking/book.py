@@ -18,7 +18,7 @@ from deskhand.sdk.tables.asking.words import WORDING, Labels, holds, phrases, st
 from deskhand.sdk.tables.headings import Headings
 from deskhand.sdk.tables.layout import Layout, find_layout
 from deskhand.sdk.tables.loading import Table, connect, load
-from deskhand.sdk.tables.outlines import unfold
+from deskhand.sdk.tables.outlines import find_outline
 from deskhand.sdk.tables.sources import Source, sources
 from deskhand.sdk.tables.sql import mentions
 
@@ -48,12 +48,13 @@ class Book:
         self._fills = self._take_gaps_answer()
 
     def _take_gaps_answer(self) -> bool | None:
-        """Whether the user has said that labels stand for the empty cells below them."""
+        """Whether the user has said that labels stand for the rows below them."""
         earlier, _, said = self._meaning.replace("；", ";").strip(' .!。“”"').rpartition(";")
         for labels in WORDING["labels"].values():
-            if (answer := said.strip().lower()) in (labels["fill"], labels["leave"]):
-                self._meaning = earlier
-                return bool(answer == labels["fill"])
+            for key, fills in (("fill", True), ("as_groups", True), ("leave", False), ("as_rows", False)):
+                if said.strip().lower() == labels[key]:
+                    self._meaning = earlier
+                    return fills
         return None
 
     def load(self, name: str, sheet: str) -> Table:
@@ -62,8 +63,8 @@ class Book:
         if table.left_out:
             rows = (self.say("row", number, label[:30]) for number, label in table.left_out.items())
             self.notes.append(self.say("left_out", self.say.listed(rows, 5)))
-        if groups := unfold(self.db, table, self.say("group")):
-            self.notes.append(self.say("outline", self.say.listed(groups)))
+        if self._fills is not False:
+            self._unfold(table)
         headings = Headings(self.db, name, table.columns)
         filled = headings.certain() if self._fills is not False else []
         for column in filled:
@@ -72,6 +73,23 @@ class Book:
             self.notes.append(self.say("group_rows", count))
         self._loaded.append((table, headings))
         return table
+
+    def _unfold(self, table: Table) -> None:
+        if not (outline := find_outline(self.db, table)):
+            return
+        if not (outline.is_certain or self._fills):
+            heads = dict.fromkeys(str(labels[0]) for labels in outline.groups.values())
+            raise self._question("subtotals", self.say.listed(heads), "as_groups", "as_rows")
+        added = outline.unfold(self.db, table, self.say("group"))
+        self.notes.append(self.say("outline", self.say.listed(added)))
+
+    def _question(self, key: str, subject: str, *answers: str) -> SkillError:
+        """The answer replaces `meaning`, so it has to repeat an earlier one."""
+        earlier = self._meaning and f"{self._meaning}; "
+        choices = [earlier + self.say(answer) for answer in answers]
+        return SkillError(
+            "missing_argument", self.say(key, subject, *choices), "meaning", choices, choices[0]
+        )
 
     def sheet(self, words: str) -> str:
         """The sheet that is named, or else whose headings the words fit best."""
@@ -170,11 +188,7 @@ class Book:
                     headings.fill_down(column)
                     self.notes.append(self.say("filled", column.name))
                 elif headings.changes(column, sql):
-                    # The answer replaces `meaning`, so it has to repeat an earlier one.
-                    earlier = self._meaning and f"{self._meaning}; "
-                    choices = [earlier + self.say(key) for key in ("fill", "leave")]
-                    message = self.say("gaps", column.name, *choices)
-                    raise SkillError("missing_argument", message, "meaning", choices, choices[0])
+                    raise self._question("gaps", column.name, "fill", "leave")
 
 
 def _sorts_by(sql: str, name: str) -> bool:
