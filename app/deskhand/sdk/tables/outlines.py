@@ -97,7 +97,7 @@ def _group(
 def _odds(
     parents: Parents, figures: list[Decimal], labels: Sequence[object], totals: Collection[Decimal]
 ) -> float:
-    """A total row settles it. So do items that recur from group to group, while no group is named like one."""
+    """A total row settles it. So do items that recur from group to group, if no group is named like one."""
     heads = {own[0] for own in parents.values()}
     for whole, odds in ((sum(figures), 0), (sum(figures[head] for head in heads), math.inf)):
         if any(abs(total - whole) < _ROUNDING for total in totals):
