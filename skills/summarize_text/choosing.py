@@ -24,6 +24,7 @@ _FEW = 3
 _FEWEST_KEYWORDS = 4
 """With fewer, a sentence only points at a conclusion: "That is what we concluded." """
 
+_FULL_KEYWORDS = 10
 _SAID_ONCE = 0.7
 """What a keyword is still worth, each time that a chosen sentence has used it."""
 
@@ -102,8 +103,14 @@ def in_order(chosen: list[Sentence]) -> list[Sentence]:
 
 
 def key_points(chosen: list[Sentence], count: int) -> list[Sentence]:
-    """The best of each stretch of the document, in order."""
-    return [min(run, key=chosen.index) for run in divided(in_order(chosen), min(count, len(chosen)))]
+    """One of the best of each stretch, in order. To be read alone, it has to say much that is new."""
+    points: list[Sentence] = []
+    told: set[str] = set()
+    for run in divided(in_order(chosen), min(count, len(chosen))):
+        best = sorted(run, key=chosen.index)[:_FEW]
+        points.append(max(best, key=lambda s: (s.stands_out, min(len(s.keywords - told), _FULL_KEYWORDS))))
+        told |= points[-1].keywords
+    return points
 
 
 def divided(items: list[T], count: int) -> list[list[T]]:

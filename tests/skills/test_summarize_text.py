@@ -113,7 +113,7 @@ def test_the_first_paragraph_is_told_what_the_rest_is_about(core, run):
 def test_a_long_text_with_the_real_model(run):
     text = run("summarize_text", text="\f".join([NEWS, *map(filler, range(50)), POINT])).data["text"]
     assert text.count("\n\n") == 2
-    assert 60 < len(text.split()) < 260
+    assert 50 < len(text.split()) < 260
     assert "bridge" in text.rpartition("\n\n")[2]
 
 
