@@ -78,7 +78,7 @@ def mend(
         faults = {
             "numbers": facts.lacks_numbers(part) or facts.lacks_addresses(part),
             "names": same_script and (facts.lacks_names(part) or facts.misplaces_names(part, read)),
-            "support": same_wording and _support(part, facts) < 0.4,
+            "support": same_wording and overlap(part, facts.keywords, _FRAMING) < 0.4,
             "repetition": repeats(part, [*told, *kept]) or stutters(part),
         }
         failed |= {name for name, fault in faults.items() if fault}
@@ -93,12 +93,6 @@ def mend(
     if length_of(material) > 2 * length_of(text) and copies_opening(text, material):
         return [], failed | {"copy"}
     return fitted, failed
-
-
-def _support(sentence: str, facts: Facts) -> float:
-    """The share of its keywords that the source has. Those that any summary uses count neither way."""
-    own = set(keywords(sentence)) - _FRAMING
-    return len(own & facts.keywords) / len(own) if own else 0
 
 
 def completed(parts: list[str], chosen: list[Sentence], length: Length) -> tuple[list[str], set[str]]:

@@ -28,7 +28,7 @@ def is_english(text: str) -> bool:
     return sum(word in COMMON and len(word) > 1 and word.isascii() for word in words) > len(words) / 6
 
 
-def overlap(text: str, source: set[str]) -> float:
-    """The share of the text's keywords that are among those of a source."""
-    own = set(keywords(text))
+def overlap(text: str, source: set[str], ignored: frozenset[str] = frozenset()) -> float:
+    """The share of the text's keywords that are among those of a source. `ignored` ones do not count."""
+    own = set(keywords(text)) - ignored
     return len(own & source) / len(own) if own else 0.0
