@@ -46,8 +46,10 @@ class Dating:
 
     def as_said(self, value: str) -> str:
         """The words that a `date-time` was resolved from. Any other value stands."""
+        if not _ISO.fullmatch(value):
+            return value
         for phrase in (self._joined(self._spans), *map(self._text, self._spans)):
-            if _ISO.fullmatch(value) and (found := self._read(phrase)) and f"T{found.at:%H:%M}" in value:
+            if (found := self._read(phrase)) and f"T{found.at:%H:%M}" in value:
                 return phrase
         return value
 
